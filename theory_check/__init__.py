@@ -1,0 +1,41 @@
+"""Checks the regret analysis of linear ensemble sampling, lemma by lemma."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from theory_check.bandits.descriptions import Ensemble, LinPHE, LinTS, LinUCB
+    from theory_check.bandits.problem import Problem
+    from theory_check.engine.simulation import simulate
+    from theory_check.evidence.model import Check, Claim, Control
+
+__all__ = [
+    "Check",
+    "Claim",
+    "Control",
+    "Ensemble",
+    "LinPHE",
+    "LinTS",
+    "LinUCB",
+    "Problem",
+    "simulate",
+]
+
+_HOMES = {
+    "bandits.descriptions": ("Ensemble", "LinPHE", "LinTS", "LinUCB"),
+    "bandits.problem": ("Problem",),
+    "engine.simulation": ("simulate",),
+    "evidence.model": ("Check", "Claim", "Control"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import a public name on first use, so that `--help` does not wait for SciPy."""
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,101 @@
+"""A linear bandit: arms, the unknown θ*, and the reward noise."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from theory_check.bandits.laws import LAWS, Array, draw
+from theory_check.theory.setting import Setting
+from theory_check.theory.validation import LARGEST_MAGNITUDE, require_choice, require_magnitude
+
+# Unit vectors that were normalised in float32 are this much too long at worst.
+LENGTH_ROUNDING = 1e-6
+
+
+class Problem:
+    """Pulling x yields xᵀθ* + η, where η has the law `noise` and standard deviation `sigma`.
+
+    `arms` has shape (K, d), each row of length at most 1. None stands for the unit ball.
+    """
+
+    def __init__(
+        self, arms: ArrayLike | None, theta: ArrayLike, sigma: float = 1.0, noise: str = "gaussian"
+    ) -> None:
+        require_magnitude("sigma", sigma)
+        require_choice("noise", noise, LAWS)
+        self.theta = _frozen_array("theta", theta, "(d,)", axes=1)
+        self.arms = None if arms is None else _checked_arms(arms, self.dim)
+        self.sigma = float(sigma)
+        self.noise = noise
+
+    @classmethod
+    def unit_ball(cls, theta: ArrayLike, sigma: float = 1.0, noise: str = "gaussian") -> Self:
+        return cls(None, theta, sigma, noise)
+
+    @property
+    def dim(self) -> int:
+        return len(self.theta)
+
+    @property
+    def best_arm(self) -> Array:
+        return self.greedy(self.theta)
+
+    def greedy(self, theta: Array) -> Array:
+        """argmax_x xᵀθ. A tie goes to the first arm, which on the ball is e_1."""
+        if self.arms is not None:
+            return np.asarray(self.arms[np.argmax(self.arms @ theta)])
+        length = np.linalg.norm(theta)
+        return np.asarray(theta / length if length else np.eye(1, self.dim)[0])
+
+    def reward(self, arm: Array, rng: np.random.Generator) -> float:
+        return float(arm @ self.theta + self.sigma * draw(self.noise, rng, ()))
+
+
+def spiral_arms(dim: int, num_arms: int) -> Array:
+    """Correlated arms x_k ∝ (cos k, sin k, cos 2k, sin 2k, …), k = 0 … K − 1, cut to d entries.
+
+    They have length 1 if d is even, and at most 1 otherwise. For d = 2 they are 1 radian apart.
+    """
+    pairs = (dim + 1) // 2
+    angles = np.outer(np.arange(num_arms), np.arange(1, pairs + 1))
+    waves = np.stack([np.cos(angles), np.sin(angles)], axis=-1).reshape(num_arms, -1)
+    return np.asarray(waves[:, :dim] / np.sqrt(pairs))
+
+
+def standard_problem(setting: Setting, noise: str = "gaussian") -> Problem:
+    """The problem that the checks play: spiral arms, and θ* of length S along the first."""
+    arms = spiral_arms(setting.dim, setting.num_arms)
+    return Problem(arms, setting.norm_bound * arms[0], setting.sigma, noise)
+
+
+def gap_problem(dim: int, gap: float) -> Problem:
+    """d orthonormal arms with θ* = Δe_1."""
+    arms = np.eye(dim)
+    return Problem(arms, gap * arms[0])
+
+
+def _frozen_array(name: str, values: ArrayLike, shape: str, axes: int) -> Array:
+    try:
+        array = np.asarray(values).astype(float, order="C", casting="same_kind")
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be an array of real numbers of shape {shape}") from error
+    if array.ndim != axes or array.size == 0:
+        raise ValueError(f"{name} must have shape {shape} and not be empty, not {array.shape}")
+    if not np.all(np.abs(array) <= LARGEST_MAGNITUDE):
+        raise ValueError(f"{name} has an entry that is NaN or beyond ±{LARGEST_MAGNITUDE:g}")
+    array.flags.writeable = False
+    return array
+
+
+def _checked_arms(values: ArrayLike, dim: int) -> Array:
+    arms = _frozen_array("arms", values, "(K, d)", axes=2)
+    if arms.shape[1] != dim:
+        raise ValueError(f"arms have {arms.shape[1]} coordinates but theta has {dim}")
+    lengths = np.linalg.norm(arms, axis=1)
+    if lengths.max() > 1 + LENGTH_ROUNDING:
+        raise ValueError(
+            f"arms[{lengths.argmax()}] has length {lengths.max():.7g}, and the theory needs at "
+            "most 1; divide the arms by their greatest length"
+        )
+    return arms

@@ -1,0 +1,1 @@
+"""Compiled simulators. Numba is imported only when a simulation starts."""

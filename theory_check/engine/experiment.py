@@ -1,0 +1,103 @@
+"""One policy on one problem: what is to be simulated, and what it will cost."""
+
+import math
+from dataclasses import dataclass
+
+import psutil
+
+from theory_check.bandits.descriptions import Description, Ensemble, LinUCB
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import Problem
+from theory_check.engine.trace import Trace
+from theory_check.theory.validation import require_count
+
+LONGEST_SECONDS = 2 * 24 * 3600
+MOST_MEMBERS = 2**53
+
+
+@dataclass(frozen=True)
+class Census:
+    """A member is optimistic if x*ᵀθ̃ ≥ lift·s‖x*‖_{V⁻¹}, and counts if also ‖θ̃‖_V ≤ cap."""
+
+    lift: float = 1.0
+    cap: float = math.inf
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """`checkpoints` are the rounds to record, ascending from 1. The last is the horizon."""
+
+    problem: Problem
+    policy: Description
+    checkpoints: Array
+    census: Census | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.policy, Ensemble):
+            require_count("members", self.policy.members, most=MOST_MEMBERS)
+            lazy_on_ball = self.problem.arms is None and not self.census
+            if lazy_on_ball and self.policy.perturbation != "gaussian":
+                raise ValueError("on the unit ball, perturbations must be Gaussian or census=True")
+        elif self.census:
+            raise ValueError(f"census=True needs an Ensemble, not {type(self.policy).__name__}")
+
+    @property
+    def horizon(self) -> int:
+        return int(self.checkpoints[-1])
+
+
+@dataclass(frozen=True)
+class Workload:
+    """The size of a simulation. It prices one before any array is made; K = 0 is the unit ball.
+
+    The constants are rough timings of one 2.5 GHz core, good to a factor of about two.
+    """
+
+    policy: Description
+    dim: int
+    num_arms: int
+    horizon: int
+    recorded: int
+    census: bool = False
+
+    def seconds(self, runs: float) -> float:
+        dim, arms = float(self.dim), float(self.num_arms)
+        nanoseconds = 50 + 15 * dim + 2 * dim**2 + arms * (5 + 0.4 * dim)
+        nanoseconds += (20 * dim + 3 * dim**2) * self.recorded / self.horizon
+        if isinstance(self.policy, LinUCB):
+            nanoseconds += arms * (10 + dim**2) if arms else 20_000 + 200 * dim**2 + 5 * dim**3
+        elif isinstance(self.policy, Ensemble):
+            if self.census:
+                nanoseconds += self.policy.members * (4 + 0.9 * dim)
+            elif self.policy.perturbation != "gaussian":
+                nanoseconds += 3 * min(self.policy.members, self.horizon)
+            elif not arms:
+                nanoseconds += dim**3 / 2
+        return 1e-9 * nanoseconds * self.horizon * runs
+
+    def worker_bytes(self) -> float:
+        dim, arms = float(self.dim), float(self.num_arms)
+        floats = 4 * dim * (dim + arms) + 3 * len(Trace._fields) * self.recorded
+        if isinstance(self.policy, LinUCB):
+            floats += 4 * self.horizon
+        elif isinstance(self.policy, Ensemble):
+            if self.census:
+                floats += self.policy.members * (dim + 1)
+            else:
+                floats += min(self.policy.members, self.horizon) * (dim + (arms or dim**2))
+        return 8 * floats
+
+
+def require_feasible(seconds: float, memory: float) -> None:
+    """Refuse work that would take days or more than half of this machine's memory."""
+    allowed = psutil.virtual_memory().total / 2
+    if memory > allowed:
+        raise ValueError(
+            f"this size needs about {memory / 1e9:.3g} GB of memory, and the limit is half of "
+            f"this machine's, {allowed / 1e9:.3g} GB"
+        )
+    if seconds > LONGEST_SECONDS:
+        raise ValueError(
+            f"this size would take about {seconds / 86400:.3g} days, and the limit is "
+            f"{LONGEST_SECONDS // 86400} days"
+        )

@@ -1,0 +1,38 @@
+"""Compiled policies, which plug into `engine.loop`."""
+
+from typing import Any
+
+import numpy as np
+
+from theory_check.bandits import descriptions as described
+from theory_check.engine.experiment import Experiment
+from theory_check.engine.policies.census import new_full_ensemble
+from theory_check.engine.policies.lazy import new_lazy_ensemble
+from theory_check.engine.policies.memoryless import (
+    BallUCB,
+    FiniteUCB,
+    PerturbedHistory,
+    Thompson,
+)
+from theory_check.engine.policies.yardsticks import Boundary, ExploreThenCommit
+
+
+def compile_policy(experiment: Experiment) -> Any:
+    """The state of the compiled policy that plays `experiment`."""
+    problem, policy = experiment.problem, experiment.policy
+    match policy:
+        case described.Ensemble() if experiment.census:
+            return new_full_ensemble(policy, problem.dim, experiment.census)
+        case described.Ensemble():
+            return new_lazy_ensemble(policy, problem, experiment.horizon)
+        case described.LinPHE() if problem.arms is not None:
+            return PerturbedHistory(float(policy.scale))
+        case described.LinPHE() | described.LinTS():
+            return Thompson(float(policy.scale))
+        case described.LinUCB():
+            kind = BallUCB if problem.arms is None else FiniteUCB
+            return kind(policy.radii(problem, experiment.horizon))
+        case described.Boundary():
+            return Boundary(float(policy.radius), float(policy.optimism), np.zeros(1, np.int64))
+        case described.ExploreThenCommit():
+            return ExploreThenCommit(policy.pulls)

@@ -1,0 +1,116 @@
+"""An ensemble whose members are brought up to date only when they are selected.
+
+A member's draws since its last visit have affected nothing, so they can be made at the next
+visit, an arm's pulls in one sum. Members are numbered in order of first selection, which changes
+nothing because they are exchangeable. So at most min(m, T) ever exist, and the law is exact.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.laws import LAWS, Array
+from theory_check.bandits.problem import Problem
+from theory_check.engine.draws import GAUSSIAN, draw_index, draw_sum
+from theory_check.engine.game import Game, add, add_gaussian, assign, dot, solve
+from theory_check.engine.jit import kernel
+
+_ROUNDING = 4 * float(np.finfo(float).eps)
+
+
+class LazyEnsemble(NamedTuple):
+    members: int
+    scale: float
+    law: int
+    round_robin: bool
+    born: Array  # (1,) how many members have been selected so far
+    sums: Array  # (slots, d) W + Σ X_iZ_i at the last visit
+    seen_pulls: Array  # (slots, K) the pull counts then
+    seen_products: Array  # (slots, d, d) Σ X_iX_iᵀ then, on the unit ball only
+
+    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
+        if step == 0:
+            self.born[0] = 0
+        member = step % self.members if self.round_robin else draw_index(rng, self.members)
+        if member >= self.born[0]:
+            member = self.born[0]
+            self.born[0] += 1
+            _create(self, game, member, rng)
+        elif len(game.pulls):
+            catch_up(
+                game, self.sums[member], self.seen_pulls[member], self.scale, self.law, rng
+            )
+        else:
+            _catch_up_on_ball(game, self.sums[member], self.seen_products[member], self.scale, rng)
+        assign(self.seen_pulls[member], game.pulls)
+        for i in range(self.seen_products.shape[1]):
+            assign(self.seen_products[member, i], game.products[i])
+        assign(game.theta, game.moment)
+        add(game.theta, 1.0, self.sums[member])
+        solve(game, game.theta)
+
+
+def new_lazy_ensemble(policy: Ensemble, problem: Problem, horizon: int) -> LazyEnsemble:
+    slots = min(policy.members, horizon)
+    num_arms, side = (0, problem.dim) if problem.arms is None else (len(problem.arms), 0)
+    return LazyEnsemble(
+        members=int(policy.members),
+        scale=float(policy.scale),
+        law=LAWS.index(policy.perturbation),
+        round_robin=policy.selection == "round-robin",
+        born=np.zeros(1, dtype=np.int64),
+        sums=np.zeros((slots, problem.dim)),
+        seen_pulls=np.zeros((slots, num_arms), dtype=np.int64),
+        seen_products=np.zeros((slots, side, side)),
+    )
+
+
+@kernel
+def _create(ensemble: LazyEnsemble, game: Game, member: int, rng: np.random.Generator) -> None:
+    total = ensemble.sums[member]
+    total[:] = 0.0
+    if ensemble.law == GAUSSIAN:
+        add_gaussian(game, total, ensemble.scale, rng)
+        return
+    for i in range(len(total)):
+        total[i] = np.sqrt(game.lam) * ensemble.scale * draw_sum(ensemble.law, rng, 1)
+    ensemble.seen_pulls[member] = 0
+    catch_up(game, total, ensemble.seen_pulls[member], ensemble.scale, ensemble.law, rng)
+
+
+@kernel
+def catch_up(
+    game: Game, total: Array, seen: Array, scale: float, law: int, rng: np.random.Generator
+) -> None:
+    """total += Σ X_iZ_i over the pulls made since the counts were `seen`."""
+    for k in range(len(seen)):
+        missed = game.pulls[k] - seen[k]
+        game.scores[k] = draw_sum(law, rng, missed) if missed else 0.0
+    for i in range(len(total)):
+        total[i] += scale * dot(game.coordinates[i], game.scores)
+
+
+@kernel
+def _catch_up_on_ball(
+    game: Game, total: Array, seen: Array, scale: float, rng: np.random.Generator
+) -> None:
+    """total += N(0, s²(V_now − V_then)). The difference may be singular, so Cholesky pivots."""
+    dim, rest, column = len(total), seen, game.spare
+    negligible = 0.0
+    for i in range(dim):
+        negligible += _ROUNDING * game.products[i, i]
+        for k in range(dim):
+            rest[i, k] = game.products[i, k] - seen[i, k]
+    for _ in range(dim):
+        pivot = 0
+        for i in range(dim):
+            if rest[i, i] > rest[pivot, pivot]:
+                pivot = i
+        variance = rest[pivot, pivot]
+        if variance <= negligible:
+            return
+        assign(column, rest[pivot])
+        add(total, scale * rng.standard_normal() / np.sqrt(variance), column)
+        for i in range(dim):
+            add(rest[i], -column[i] / variance, column)

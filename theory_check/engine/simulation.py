@@ -1,0 +1,88 @@
+"""`simulate`, the engine's public face."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import joblib
+import numpy as np
+
+from theory_check.bandits.descriptions import Description
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import Problem
+from theory_check.engine.batches import summarise_runs
+from theory_check.engine.experiment import Census, Experiment, Workload, require_feasible
+from theory_check.engine.trace import Trace
+from theory_check.theory.validation import require_count
+
+
+@dataclass(frozen=True)
+class Runs:
+    """The results of `simulate`. A curve has shape (runs, checkpoints)."""
+
+    regret: Array
+    """R(T), shape (runs,)."""
+    checkpoints: Array
+    """The rounds at which the curves are kept, counted from 1."""
+    regret_curve: Array
+    """R(t) after each of those rounds."""
+    optimistic_fraction: Array | None = None
+    """Before each of them, the share of members with x*ᵀθ̃ ≥ scale·‖x*‖_{V⁻¹}. Needs a census."""
+    radius: Array | None = None
+    """Before each of them, the largest ‖θʲ − θ*‖_V. Needs a census."""
+
+
+def simulate(
+    problem: Problem,
+    policy: Description,
+    horizon: int,
+    runs: int = 1,
+    seed: int = 0,
+    jobs: int = 1,
+    *,
+    census: bool = False,
+    checkpoints: Iterable[int] | None = None,
+) -> Runs:
+    """Play `policy` on `problem` for `horizon` rounds, `runs` times independently.
+
+    The results depend on `seed` but not on `jobs`, the number of worker processes. A `census`
+    follows every member of an ensemble, at a cost in proportion to their number. `checkpoints`
+    are rounds from 1 to `horizon`: by default all of them in a census, and otherwise the last.
+
+    Raises ValueError for bad input, and for a size that would take days or exhaust memory.
+    """
+    if not isinstance(problem, Problem):
+        raise ValueError(f"problem must be a Problem, not {problem!r}")
+    if not isinstance(policy, Description):
+        raise ValueError(f"policy must be an Ensemble, LinPHE, LinTS or LinUCB, not {policy!r}")
+    require_count("horizon", horizon)
+    require_count("runs", runs)
+    require_count("seed", seed, least=0, most=2**128)
+    require_count("jobs", jobs)
+    horizon, runs, jobs = int(horizon), int(runs), min(int(jobs), joblib.cpu_count())
+    chosen = None if checkpoints is None else _checked_rounds(checkpoints, horizon)
+
+    count = len(chosen) if chosen else horizon if census else 1
+    num_arms = 0 if problem.arms is None else len(problem.arms)
+    load = Workload(policy, problem.dim, num_arms, horizon, count, census)
+    workers, result_bytes = min(jobs, runs), 3 * 24.0 * runs * (count + 1)
+    require_feasible(load.seconds(runs) / workers, workers * load.worker_bytes() + result_bytes)
+
+    kept = np.array(chosen) if chosen else np.arange(horizon - count + 1, horizon + 1)
+    played = np.union1d(kept, [horizon])
+    experiment = Experiment(problem, policy, played, Census() if census else None)
+    curves = summarise_runs(experiment, _curves, runs, np.random.SeedSequence(seed), jobs)
+    regret, fraction, radius = curves[:, :, np.searchsorted(played, kept)].swapaxes(0, 1)
+    return Runs(curves[:, 0, -1].copy(), kept, regret, *((fraction, radius) if census else ()))
+
+
+def _curves(trace: Trace) -> Array:
+    return np.stack([trace.regret, trace.optimistic_fraction, trace.radius], axis=1)
+
+
+def _checked_rounds(checkpoints: Iterable[int], horizon: int) -> list[int]:
+    rounds = list(checkpoints) if isinstance(checkpoints, Iterable) else []
+    if not rounds:
+        raise ValueError(f"checkpoints must be a list of one or more rounds, not {checkpoints!r}")
+    for checkpoint in rounds:
+        require_count("a checkpoint (a round, counted from 1)", checkpoint, most=horizon)
+    return [int(checkpoint) for checkpoint in rounds]

@@ -1,0 +1,21 @@
+"""What the engine records."""
+
+from typing import NamedTuple
+
+from theory_check.bandits.laws import Array
+
+
+class Trace(NamedTuple):
+    """Each array has shape (runs, checkpoints). At round t, V and θ̂ are those before its pull."""
+
+    regret: Array  # R(t), that round included
+    arm: Array  # the index of X_t, or −1 on the unit ball
+    perturbation: Array  # ‖θ_t − θ̂‖_V
+    error: Array  # ‖θ_t − θ*‖_V
+    ridge_error: Array  # ‖θ̂ − θ*‖_V
+    width: Array  # ‖X_t‖_{V⁻¹}
+    excess_value: Array  # J(θ_t) − J(θ*)
+    # The rest is NaN without a census.
+    optimistic_fraction: Array  # the share of members with x*ᵀθ̃ ≥ s‖x*‖_{V⁻¹}
+    counting_fraction: Array  # the share that also have ‖θ̃‖_V within the census's cap
+    radius: Array  # the largest ‖θʲ − θ*‖_V

@@ -1,0 +1,42 @@
+"""Several tests as one."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from theory_check.evidence.model import Outcome, Trial, Verdict
+
+_WORST_FIRST = (
+    Verdict.REFUTED,
+    Verdict.INCONCLUSIVE,
+    Verdict.SUPPORTED,
+    Verdict.PROVED,
+    Verdict.OUTSIDE_HYPOTHESES,
+    Verdict.VACUOUS,
+    Verdict.ILLUSTRATION,
+)
+
+
+def weakest(verdicts: Iterable[Verdict]) -> Verdict:
+    """The verdict on a conjunction. One that does not count prevails only if none counts."""
+    return min(verdicts, key=_WORST_FIRST.index)
+
+
+def all_of(parts: Mapping[str, Outcome]) -> Outcome:
+    """The outcome of the part that came closest to failing, with every part kept beside it."""
+    verdict = weakest(part.verdict for part in parts.values())
+    name, closest = max(
+        ((name, part) for name, part in parts.items() if part.verdict is verdict),
+        key=lambda named: named[1].closeness or 0,
+    )
+    sampled = [part.samples for part in parts.values() if part.samples is not None]
+    return closest.having(
+        summary=f"{closest.summary} That is the closest of {len(parts)} cases ({name}).",
+        samples=sum(sampled) if sampled else None,
+        witness=None if closest.witness is None else {"case": name, **closest.witness},
+        contradicted=any(part.contradicted for part in parts.values()),
+        parts=parts,
+    )
+
+
+def for_each(trial: Trial, names: Sequence[str], test: Callable[[Trial, str], Outcome]) -> Outcome:
+    """Run `test` for each name, with its own streams and its part of the false-alarm rate."""
+    return all_of({name: test(branch, name) for name, branch in trial.split(names).items()})

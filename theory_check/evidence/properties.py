@@ -1,0 +1,101 @@
+"""Searching for a counterexample to a deterministic statement, with Hypothesis.
+
+Build strategies from integers between −99 and 99. Hypothesis mixes in floats and larger integers
+that it finds in the source of imported modules, which would make a result depend on what else ran.
+"""
+
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Protocol, TypeVar
+
+import hypothesis
+from hypothesis.configuration import set_hypothesis_home_dir
+
+from theory_check.evidence.model import Outcome, Trial, Verdict
+from theory_check.evidence.words import number
+
+ROUNDING = 1e-9
+"""An inequality evaluated in floats is violated only if it fails by more than this, relatively."""
+
+
+class Example(Protocol):
+    def describe(self) -> Mapping[str, Any]:
+        """Enough to verify the example by hand."""
+
+
+Case = TypeVar("Case", bound=Example)
+
+
+class _ViolationError(Exception):
+    pass
+
+
+def search(
+    trial: Trial,
+    strategy: hypothesis.strategies.SearchStrategy[Case],
+    sides: Callable[[Case], tuple[float, float]],
+    examples: int,
+    built: Sequence[Case] = (),
+) -> Outcome:
+    """Try to break left ≤ right, where `sides` gives the two and right ≥ 0.
+
+    `target` drives their ratio up, and a violation is shrunk. The `built` cases are tried last.
+    """
+    ratios: list[float] = []
+    violations: list[Mapping[str, Any]] = []
+
+    def measure(case: Case) -> None:
+        left, right = sides(case)
+        if not left <= right * (1 + ROUNDING):
+            violations.append({**case.describe(), "left": float(left), "right": float(right)})
+            raise _ViolationError
+        ratios.append(max(float(left / right), 0.0) if right else 0.0)
+
+    @hypothesis.seed(int(trial.rng().integers(2**63)))
+    @_settings(examples)
+    @hypothesis.given(strategy)
+    def holds(case: Case) -> None:
+        measure(case)
+        hypothesis.target(ratios[-1])
+
+    with tempfile.TemporaryDirectory() as home, suppress(_ViolationError):
+        set_hypothesis_home_dir(home)  # or it leaves a folder wherever the user happens to be
+        try:
+            holds()
+        finally:
+            set_hypothesis_home_dir(None)
+        for case in built:
+            measure(case)
+
+    tried = len(ratios) + len(violations)
+    if violations:
+        witness = violations[-1]  # Hypothesis ends by replaying the smallest
+        summary = f"Found a violation: {number(witness['left'], 4)} > {number(witness['right'], 4)}."
+        return Outcome(Verdict.REFUTED, summary, samples=tried, witness=witness)
+    found = max(ratios[: tried - len(built)])
+    summary = f"No violation in {tried:,} examples; the search came to {found:.3f} of equality"
+    summary += f", and a case built to be tight to {max(ratios[-len(built) :]):.3f}." if built else "."
+    return Outcome(
+        Verdict.SUPPORTED,
+        summary,
+        samples=tried,
+        closeness=max(ratios),
+        blind_spot="A violation outside the ranges searched, or in a corner that the search missed.",
+        measured={"closest_found": found, "closest": max(ratios)},
+    )
+
+
+def _settings(examples: int) -> hypothesis.settings:
+    """Nothing here depends on the clock, on earlier runs or on a profile that is loaded in CI."""
+    phase = hypothesis.Phase
+    return hypothesis.settings(
+        hypothesis.settings.get_profile("default"),
+        max_examples=examples,
+        database=None,
+        deadline=None,
+        phases=(phase.generate, phase.target, phase.shrink),
+        suppress_health_check=list(hypothesis.HealthCheck),
+        report_multiple_bugs=False,
+        verbosity=hypothesis.Verbosity.quiet,
+    )

@@ -1,0 +1,110 @@
+"""From the outcomes of checks and controls to verdicts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from theory_check.evidence.combining import weakest
+from theory_check.evidence.model import Check, Claim, Control, Outcome, Step, Verdict
+
+
+@dataclass(frozen=True)
+class ControlResult:
+    control: Control
+    outcome: Outcome
+
+    @property
+    def caught(self) -> bool:
+        return self.outcome.rejects
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """One check at one setting. `id` is unique in a report."""
+
+    id: str
+    check: Check
+    setting: Any
+    outcome: Outcome
+    controls: Sequence[ControlResult]
+
+    @property
+    def doubt(self) -> str:
+        """Why a test that passed is still no support, if it is not."""
+        if not self.outcome.verdict.is_support:
+            return ""
+        if not self.controls:
+            return "This check has no control, so nothing shows that it can fail."
+        missed = [result.control.id for result in self.controls if not result.caught]
+        return f"A control got through: {', '.join(missed)}." if missed else ""
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.INCONCLUSIVE if self.doubt else self.outcome.verdict
+
+    @property
+    def summary(self) -> str:
+        return f"{self.doubt} {self.outcome.summary}".strip()
+
+
+StepStatus = Literal["proved", "tested", "cited", "open"]
+
+
+@dataclass(frozen=True)
+class ClaimResult:
+    claim: Claim
+    checks: Sequence[CheckResult]
+    premises: Mapping[str, "ClaimResult"]
+    """The claims that it rests on, so far as they were run."""
+
+    def status(self, step: Step) -> StepStatus:
+        verdicts = [result.verdict for result in self.checks if result.check.id in step.checks]
+        verdict = weakest(verdicts) if verdicts else None
+        if verdict in (Verdict.REFUTED, Verdict.INCONCLUSIVE):
+            return "open"
+        if step.cites:
+            return "cited"
+        if verdict is Verdict.PROVED:
+            return "proved"
+        return "tested" if verdict is Verdict.SUPPORTED else "open"
+
+    @property
+    def refuted_premises(self) -> list[str]:
+        """The refuted claims that it rests on, directly or not."""
+        found = []
+        for name, premise in self.premises.items():
+            found += [name] * (premise.verdict is Verdict.REFUTED) + premise.refuted_premises
+        return list(dict.fromkeys(found))
+
+    @property
+    def verdict(self) -> Verdict:
+        own = weakest(result.verdict for result in self.checks)
+        if own is not Verdict.REFUTED and self.refuted_premises:
+            return Verdict.INCONCLUSIVE
+        if not own.is_support:
+            return own
+        steps = self.claim.steps
+        proved = all(self.status(s) == "proved" for s in steps) if steps else own is Verdict.PROVED
+        grounded = all(
+            name in self.premises and self.premises[name].verdict is Verdict.PROVED
+            for name in self.claim.rests_on
+        )
+        return Verdict.PROVED if proved and grounded else Verdict.SUPPORTED
+
+    @property
+    def evidence(self) -> str:
+        """What best explains the verdict."""
+        verdict = self.verdict
+        if verdict in (Verdict.REFUTED, Verdict.INCONCLUSIVE):
+            failed = [f"{r.check.id}: {r.summary}" for r in self.checks if r.verdict is verdict]
+            return failed[0] if failed else f"It rests on {', '.join(self.refuted_premises)}."
+        ranked = sorted(
+            self.checks, key=lambda r: (not r.verdict.counts, r.check.id != self.claim.headline)
+        )
+        return ranked[0].summary
+
+    @property
+    def controls(self) -> list[ControlResult]:
+        """Each once, although a check's controls serve all its settings."""
+        by_check = {result.check.id: result.controls for result in self.checks}
+        return [control for controls in by_check.values() for control in controls]

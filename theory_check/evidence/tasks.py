@@ -1,0 +1,56 @@
+"""Running tests on workers. A task's result depends on the plan and on its own name alone."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import joblib
+import numpy as np
+
+from theory_check.evidence.budget import SHARE
+from theory_check.evidence.model import Cost, Outcome, Plan, Trial, Verdict
+
+_WORTH_SPLITTING_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    test: Callable[..., Outcome]
+    trial: Trial
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    cost: Cost = field(default_factory=Cost)
+
+    @classmethod
+    def planned(cls, name: str, test: Callable[..., Outcome], plan: Plan, setting: Any) -> Self:
+        root = Trial(np.random.SeedSequence(plan.seed), SHARE, plan.profile, setting)
+        return cls(name, test, root.branch(name))
+
+    def run(self, jobs: int = 1) -> tuple[str, Outcome]:
+        try:
+            outcome = self.test(replace(self.trial, jobs=jobs), **self.changes)
+        except Exception as error:  # one broken check must not cost the rest of the report
+            summary = f"The test crashed with {type(error).__name__}: {error}"
+            outcome = Outcome(Verdict.INCONCLUSIVE, summary)
+        return self.name, outcome
+
+
+def run_tasks(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[str, Outcome]]:
+    """Yield each task's name and outcome as it ends. The longest start first.
+
+    A task that would keep one worker busy after the others had finished gets all the workers.
+    """
+    queue = sorted(tasks, key=lambda task: -task.cost.seconds)
+    while queue and queue[0].cost.seconds > max(
+        _WORTH_SPLITTING_SECONDS, sum(task.cost.seconds for task in queue) / jobs
+    ):
+        yield queue.pop(0).run(jobs)
+    if queue:
+        workers = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)
+        yield from workers(joblib.delayed(task.run)() for task in queue)
+
+
+def total_cost(tasks: Sequence[Task], jobs: int) -> Cost:
+    """The time on `jobs` workers, and the memory if each runs the largest task."""
+    seconds = sum(task.cost.seconds for task in tasks) / jobs
+    return Cost(seconds, jobs * max(task.cost.memory for task in tasks))

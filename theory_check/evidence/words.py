@@ -1,0 +1,16 @@
+"""Numbers as they appear in sentences."""
+
+
+def number(value: float, digits: int = 3) -> str:
+    if 10**digits - 0.5 <= abs(value) < 1e9:
+        return f"{value:,.0f}"
+    mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else mantissa
+
+
+def percent(share: float, digits: int = 2) -> str:
+    return f"{number(100 * share, digits if abs(share) < 0.995 else 3)}%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

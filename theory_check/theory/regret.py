@@ -1,0 +1,55 @@
+"""Regret bounds."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import replace
+
+from theory_check.theory.algebra import Real, log, sqrt
+from theory_check.theory.ensemble_size import PAPER
+from theory_check.theory.radii import estimate_radius, log_volume
+from theory_check.theory.setting import Setting
+from theory_check.theory.validation import LARGEST_COUNT
+
+
+def trivial_bound(setting: Setting) -> Real:
+    """2ST, which no policy's regret can exceed."""
+    return 2 * setting.norm_bound * setting.horizon
+
+
+def potential_bound(setting: Setting) -> Real:
+    """2L_T, Lemma 5's bound on Σ‖X_t‖²_{V⁻¹} for λ ≥ 1."""
+    return 2 * log_volume(setting)
+
+
+def markov_bound(radius: Real, optimism: Real, mean_width: Real) -> Real:
+    """(2γ/p)·E‖X_t‖_{V⁻¹}, Appendix B's bound on g = J(θ*) − J(θ⁻)."""
+    return 2 * radius / optimism * mean_width
+
+
+def general_bound(setting: Setting, radius: Real, optimism: Real) -> Real:
+    """γ(1 + 2/p)√(2T·L_T) + (γ/p)√(2T·log(1/δ)/λ), the bound of Theorem 2."""
+    widths = sqrt(setting.horizon * potential_bound(setting))
+    deviation = sqrt(2 * setting.horizon * log(1 / setting.delta) / setting.lam)
+    return radius * (1 + 2 / optimism) * widths + radius / optimism * deviation
+
+
+def ensemble_bound(setting: Setting) -> Real:
+    """The bound of Theorem 1: Theorem 2 with the γ of Lemma 3 and p = p_N/4."""
+    return general_bound(setting, estimate_radius(setting), PAPER.share)
+
+
+def informative_horizon(
+    setting: Setting, bound: Callable[[Setting], float] = ensemble_bound
+) -> int | None:
+    """The horizon from which `bound` is below 2ST, or None if that is beyond 1e18.
+
+    bound/T may rise over the first rounds, while it is far above 2S, and then falls for good.
+    """
+
+    def informative(horizon: int) -> bool:
+        longer = replace(setting, horizon=horizon)
+        return bool(bound(longer) < trivial_bound(longer))
+
+    if not informative(LARGEST_COUNT):
+        return None
+    return bisect_left(range(LARGEST_COUNT), True, lo=1, key=informative)
