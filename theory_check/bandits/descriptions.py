@@ -16,6 +16,7 @@ from theory_check.theory.validation import (
     require_delta,
     require_lam,
     require_magnitude,
+    require_scale,
 )
 
 
@@ -31,7 +32,7 @@ class Ensemble:
 
     def __post_init__(self) -> None:
         require_count("members", self.members)
-        require_magnitude("scale", self.scale)
+        require_scale(self.scale)
         require_lam(self.lam)
         require_choice("selection", self.selection, ("uniform", "round-robin"))
         require_choice("perturbation", self.perturbation, LAWS)
@@ -43,7 +44,7 @@ class _Scaled:
     lam: float = 1.0
 
     def __post_init__(self) -> None:
-        require_magnitude("scale", self.scale)
+        require_scale(self.scale)
         require_lam(self.lam)
 
 
@@ -66,7 +67,7 @@ class LinUCB:
 
     def __post_init__(self) -> None:
         if self.scale is not None:
-            require_magnitude("scale", self.scale)
+            require_scale(self.scale)
         require_lam(self.lam)
         require_delta(self.delta)
         require_magnitude("norm_bound", self.norm_bound)

@@ -58,13 +58,16 @@ def _play_blocks(
 
     game = new_game(experiment.problem, experiment.policy.lam)
     policy = compile_policy(experiment)
-    play_block = block_player(type(policy))
+    kind: type = type(policy)
+    play_block = block_player(kind)
     checkpoints = np.array(experiment.checkpoints, dtype=np.int64)
     size = _block_size(experiment)
     summaries = []
     for block in blocks:
         shape = (len(Trace._fields), min(size, runs - block * size), len(checkpoints))
         trace = Trace(*np.empty(shape))
-        play_block(policy, game, checkpoints, trace, _stream(seed, block, 0), _stream(seed, block, 1))
+        play_block(
+            policy, game, checkpoints, trace, _stream(seed, block, 0), _stream(seed, block, 1)
+        )
         summaries.append(np.array(summary(trace)))  # a copy, so that the trace can be freed
     return np.concatenate(summaries)

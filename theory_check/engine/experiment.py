@@ -68,7 +68,7 @@ class Workload:
             nanoseconds += arms * (10 + dim**2) if arms else 20_000 + 200 * dim**2 + 5 * dim**3
         elif isinstance(self.policy, Ensemble):
             if self.census:
-                nanoseconds += self.policy.members * (4 + 0.9 * dim)
+                nanoseconds += self.policy.members * (7 + 1.5 * dim)
             elif self.policy.perturbation != "gaussian":
                 nanoseconds += 3 * min(self.policy.members, self.horizon)
             elif not arms:

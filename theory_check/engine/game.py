@@ -30,6 +30,7 @@ class Game(NamedTuple):
     leverage: Array  # (1,) 1 + ‖X‖²_{V⁻¹} of the latest arm, before it was absorbed
     census: Array  # (3,) what a policy that holds every member saw of them
     scores: Array  # (K,) scratch
+    changed: Array  # (K,) scratch for arm indices
     work: Array  # (d,) scratch for this module
     spare: Array  # (d,) scratch for its callers
 
@@ -54,6 +55,7 @@ def new_game(problem: Problem, lam: float) -> Game:
         leverage=np.ones(1),
         census=np.full(3, np.nan),
         scores=np.zeros(len(arms)),
+        changed=np.zeros(len(arms), dtype=np.uint64),
         work=np.zeros(dim),
         spare=np.zeros(dim),
     )

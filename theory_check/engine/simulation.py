@@ -12,7 +12,7 @@ from theory_check.bandits.problem import Problem
 from theory_check.engine.batches import summarise_runs
 from theory_check.engine.experiment import Census, Experiment, Workload, require_feasible
 from theory_check.engine.trace import Trace
-from theory_check.theory.validation import require_count
+from theory_check.theory.validation import require_count, require_seed
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def simulate(
         raise ValueError(f"policy must be an Ensemble, LinPHE, LinTS or LinUCB, not {policy!r}")
     require_count("horizon", horizon)
     require_count("runs", runs)
-    require_count("seed", seed, least=0, most=2**128)
+    require_seed(seed)
     require_count("jobs", jobs)
     horizon, runs, jobs = int(horizon), int(runs), min(int(jobs), joblib.cpu_count())
     chosen = None if checkpoints is None else _checked_rounds(checkpoints, horizon)

@@ -27,9 +27,11 @@ def all_of(parts: Mapping[str, Outcome]) -> Outcome:
         ((name, part) for name, part in parts.items() if part.verdict is verdict),
         key=lambda named: named[1].closeness or 0,
     )
+    if len(parts) == 1:
+        return closest
     sampled = [part.samples for part in parts.values() if part.samples is not None]
     return closest.having(
-        summary=f"{closest.summary} That is the closest of {len(parts)} cases ({name}).",
+        summary=f"{closest.summary.removesuffix('.')} ({name}, the closest of {len(parts)} cases).",
         samples=sum(sampled) if sampled else None,
         witness=None if closest.witness is None else {"case": name, **closest.witness},
         contradicted=any(part.contradicted for part in parts.values()),

@@ -74,7 +74,9 @@ def same_law(
     """
     samples, cells = int(first.sum()), len(names)
     # The samples are of one size, so the conditional law is symmetric and its lower tail serves.
-    tails = scipy.stats.hypergeom.cdf(np.minimum(first, second), 2 * samples, first + second, samples)
+    tails = scipy.stats.hypergeom.cdf(
+        np.minimum(first, second), 2 * samples, first + second, samples
+    )
     error = SUPPORT_ERROR / (4 * cells)
     upper = max(
         Tally(int(max(pair)), samples).upper(error) - Tally(int(min(pair)), samples).lower(error)

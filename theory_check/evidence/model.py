@@ -120,6 +120,8 @@ class Cost:
 
     seconds: float = 0.2
     memory: float = 0.0
+    divisible: bool = True
+    """Whether the test can use several workers."""
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ class Series:
     style: Literal["line", "points", "rings", "limit", "control"] = "line"
     low: ArrayLike | None = None
     high: ArrayLike | None = None
+    note: str = ""
+    """Follows the label, and stays when a control's series is relabelled."""
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,9 @@ from typing import Any, Protocol, TypeVar
 import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir
 
+from theory_check.evidence.exhaustive import violates
 from theory_check.evidence.model import Outcome, Trial, Verdict
 from theory_check.evidence.words import number
-
-ROUNDING = 1e-9
-"""An inequality evaluated in floats is violated only if it fails by more than this, relatively."""
 
 
 class Example(Protocol):
@@ -47,7 +45,7 @@ def search(
 
     def measure(case: Case) -> None:
         left, right = sides(case)
-        if not left <= right * (1 + ROUNDING):
+        if violates(left, right):
             violations.append({**case.describe(), "left": float(left), "right": float(right)})
             raise _ViolationError
         ratios.append(max(float(left / right), 0.0) if right else 0.0)
@@ -71,17 +69,21 @@ def search(
     tried = len(ratios) + len(violations)
     if violations:
         witness = violations[-1]  # Hypothesis ends by replaying the smallest
-        summary = f"Found a violation: {number(witness['left'], 4)} > {number(witness['right'], 4)}."
+        summary = (
+            f"Found a violation: {number(witness['left'], 4)} > {number(witness['right'], 4)}."
+        )
         return Outcome(Verdict.REFUTED, summary, samples=tried, witness=witness)
     found = max(ratios[: tried - len(built)])
     summary = f"No violation in {tried:,} examples; the search came to {found:.3f} of equality"
-    summary += f", and a case built to be tight to {max(ratios[-len(built) :]):.3f}." if built else "."
+    summary += (
+        f", and a case built to be tight to {max(ratios[-len(built) :]):.3f}." if built else "."
+    )
     return Outcome(
         Verdict.SUPPORTED,
         summary,
         samples=tried,
         closeness=max(ratios),
-        blind_spot="A violation outside the ranges searched, or in a corner that the search missed.",
+        blind_spot="A violation outside the ranges searched, or in a corner that was missed.",
         measured={"closest_found": found, "closest": max(ratios)},
     )
 

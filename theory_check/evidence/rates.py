@@ -62,7 +62,7 @@ def between(
     Refuted if a confidence limit at `false_alarm` is outside that range. Supported if the 99%
     limits are inside it, widened by `tolerance`, which an equality needs.
     """
-    has_floor, has_ceiling = low > 0, high < 1
+    has_floor, has_ceiling = bool(low > 0), bool(high < 1)
     error = false_alarm / max(has_floor + has_ceiling, 1)
 
     def judge(seen: Tally) -> Verdict:
@@ -98,9 +98,9 @@ def between(
 def _limits(tally: Tally, low: float, high: float) -> str:
     lower, upper = number(tally.lower()), number(tally.upper())
     if low <= 0:
-        return f"at most {upper} with 99% confidence, against a limit of {number(high)}"
+        return f"a rate of at most {upper} with 99% confidence, against a limit of {number(high)}"
     if high >= 1:
-        return f"at least {lower} with 99% confidence, against a floor of {number(low)}"
+        return f"a rate of at least {lower} with 99% confidence, against a floor of {number(low)}"
     allowed = number(low, 4) if low == high else f"{number(low)} to {number(high)}"
     return f"99% limits {lower} and {upper}, against {allowed}"
 

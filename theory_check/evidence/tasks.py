@@ -41,13 +41,15 @@ def run_tasks(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[str, Outcome]]
     A task that would keep one worker busy after the others had finished gets all the workers.
     """
     queue = sorted(tasks, key=lambda task: -task.cost.seconds)
-    while queue and queue[0].cost.seconds > max(
-        _WORTH_SPLITTING_SECONDS, sum(task.cost.seconds for task in queue) / jobs
-    ):
+    while queue and _is_straggler(queue[0].cost, total_cost(queue, jobs)):
         yield queue.pop(0).run(jobs)
     if queue:
         workers = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)
         yield from workers(joblib.delayed(task.run)() for task in queue)
+
+
+def _is_straggler(cost: Cost, total: Cost) -> bool:
+    return cost.divisible and cost.seconds > max(_WORTH_SPLITTING_SECONDS, total.seconds)
 
 
 def total_cost(tasks: Sequence[Task], jobs: int) -> Cost:

@@ -37,6 +37,11 @@ PAPER = paper_reading(P_NORMAL)
 SLIDES = Reading(chance=P_NORMAL, share=float(SLIDES_SHARE), within_radius=False)
 
 
+def has_small_delta(setting: Setting) -> bool:
+    """δ/T ≤ p_N/2, which the paper assumes in order to have q = p_N/2."""
+    return setting.delta / setting.horizon <= P_NORMAL / 2
+
+
 def size_constant(reading: Reading) -> Real:
     """C = 1/(2(q − p)²)."""
     return 1 / (2 * (reading.chance - reading.share) ** 2)

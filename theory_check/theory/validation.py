@@ -6,6 +6,7 @@ from numbers import Integral, Real
 # Within these, squares and ratios of the parameters stay far from the ends of a float.
 SMALLEST_LAM = 1e-12
 LARGEST_MAGNITUDE = 1e12
+LARGEST_SCALE = 1e30
 SMALLEST_DELTA = 1e-100
 LARGEST_COUNT = 10**18
 
@@ -19,6 +20,10 @@ def require_count(name: str, value: object, least: int = 1, most: int = LARGEST_
         raise ValueError(f"{name} must be at most {most:.6g}, not {value}")
 
 
+def require_seed(value: object) -> None:
+    require_count("seed", value, least=0, most=2**128)
+
+
 def require_magnitude(
     name: str, value: object, least: float = 0, most: float = LARGEST_MAGNITUDE
 ) -> None:
@@ -30,6 +35,10 @@ def require_magnitude(
 
 def require_lam(value: object) -> None:
     require_magnitude("lam", value, least=SMALLEST_LAM)
+
+
+def require_scale(value: object) -> None:
+    require_magnitude("scale", value, most=LARGEST_SCALE)
 
 
 def require_delta(value: object) -> None:

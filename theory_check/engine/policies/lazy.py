@@ -38,9 +38,7 @@ class LazyEnsemble(NamedTuple):
             self.born[0] += 1
             _create(self, game, member, rng)
         elif len(game.pulls):
-            catch_up(
-                game, self.sums[member], self.seen_pulls[member], self.scale, self.law, rng
-            )
+            catch_up(game, self.sums[member], self.seen_pulls[member], self.scale, self.law, rng)
         else:
             _catch_up_on_ball(game, self.sums[member], self.seen_products[member], self.scale, rng)
         assign(self.seen_pulls[member], game.pulls)
@@ -84,9 +82,14 @@ def catch_up(
     game: Game, total: Array, seen: Array, scale: float, law: int, rng: np.random.Generator
 ) -> None:
     """total += Σ X_iZ_i over the pulls made since the counts were `seen`."""
-    for k in range(len(seen)):
-        missed = game.pulls[k] - seen[k]
-        game.scores[k] = draw_sum(law, rng, missed) if missed else 0.0
+    count = 0
+    for k in range(len(seen)):  # listed without a branch, which could not be predicted
+        game.changed[count] = k
+        count += game.pulls[k] > seen[k]
+    game.scores[:] = 0.0
+    for place in range(count):
+        arm = game.changed[place]
+        game.scores[arm] = draw_sum(law, rng, game.pulls[arm] - seen[arm])
     for i in range(len(total)):
         total[i] += scale * dot(game.coordinates[i], game.scores)
 

@@ -1,0 +1,85 @@
+"""The report from end to end, as a user runs it."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from theory_check.claims import CLAIM_IDS
+from theory_check.cli import main
+
+
+def stored(folder):
+    return json.loads((folder / "results.json").read_bytes())
+
+
+def quick_report(out, *arguments):
+    return main(["report", "--profile=quick", "--jobs=1", f"--out={out}", *arguments])
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    command = [sys.executable, "-m", "theory_check", "report", "--profile=quick", "--jobs=2"]
+    subprocess.run(command, cwd=home, check=True)
+    assert [entry.name for entry in home.iterdir()] == ["reports"]
+    return home / "reports/latest"
+
+
+def test_every_claim_holds_and_every_link_leads_somewhere(report):
+    claims = stored(report)["claims"]
+    assert [claim["id"] for claim in claims] == list(CLAIM_IDS)
+    assert {claim["verdict"] for claim in claims} <= {"supported", "proved"}
+    pages = " ".join(page.read_text(encoding="utf-8") for page in report.glob("*.md"))
+    files = {path.relative_to(report).as_posix() for path in report.rglob("[!.]*.*")}
+    assert set(re.findall(r"\]\(([^)#]+)", pages)) == files
+
+
+def test_workers_and_other_claims_change_nothing(report, tmp_path):
+    chosen = ["linphe-equivalence", "regret-scaling"]
+    assert quick_report(tmp_path, *(f"--only={name}" for name in chosen)) == 0
+    expected = [claim for claim in stored(report)["claims"] if claim["id"] in chosen]
+    assert stored(tmp_path)["claims"] == expected
+    assert stored(tmp_path)["partial"]
+    assert "partial" in (tmp_path / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_commands_on_a_page_repeat_its_checks(report, monkeypatch, capsys):
+    monkeypatch.chdir(report.parents[1])
+    page = (report / "concentration.md").read_text(encoding="utf-8")
+    commands = re.findall(r"^python -m theory_check (.*)$", page, re.MULTILINE)
+    assert [main([*shlex.split(command), "--jobs=1"]) for command in commands] == [0] * len(
+        commands
+    )
+    assert capsys.readouterr().out.count("exactly what the report recorded") == len(commands) > 0
+
+
+def test_replay_notices_a_record_that_it_cannot_repeat(report, tmp_path, capsys):
+    altered = tmp_path / "results.json"
+    altered.write_text(json.dumps({**stored(report), "seed": 1}))
+    assert main(["replay", str(altered), "concentration.exact-law", "--jobs=1"]) == 3
+    assert main(["replay", str(altered), "concentration.exact"]) == 2
+    assert "did you mean concentration.exact-law" in capsys.readouterr().err
+
+
+def test_an_interrupted_run_leaves_the_earlier_report(tmp_path, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    quick_report(tmp_path, "--only=concentration")
+    before = stored(tmp_path)
+    monkeypatch.setattr("theory_check.commands.report.render", interrupt)
+    assert quick_report(tmp_path, "--only=concentration", "--seed=1") == 130
+    assert stored(tmp_path) == before
+
+
+@pytest.mark.parametrize("arguments", ["list", "bounds --dim=2 --num-arms=2 --horizon=9"])
+def test_light_commands_load_neither_numba_nor_matplotlib(arguments):
+    code = f"import sys, theory_check.cli as c; c.main({arguments.split()}); print(*sys.modules)"
+    printed = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    assert not {"numba", "matplotlib"} & set(printed.stdout.split())

@@ -1,0 +1,98 @@
+"""The engine against the plain policies, in law."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import theory_check as tc
+from theory_check.bandits.plain import plain_policy, play
+from theory_check.bandits.problem import spiral_arms
+
+HORIZON, LAM, LEVEL = 12, 3.0, 1e-4
+FINITE = tc.Problem(spiral_arms(3, 4), [0.3, 0.5, -0.2], sigma=0.5)
+BALL = tc.Problem.unit_ball([0.3, 0.5, -0.2], sigma=0.5)
+
+
+def plain_curves(problem, policy, runs=1500):
+    rng = np.random.default_rng(1)
+    pulled = np.array(
+        [
+            play(problem, plain_policy(policy, problem, HORIZON, rng), HORIZON, rng)
+            for _ in range(runs)
+        ]
+    )
+    return np.cumsum((problem.best_arm - pulled) @ problem.theta, axis=1)
+
+
+def engine_curves(problem, policy, census=False):
+    rounds = range(1, HORIZON + 1)
+    return tc.simulate(
+        problem, policy, HORIZON, 20_000, census=census, checkpoints=rounds
+    ).regret_curve
+
+
+def agreement(first, second):
+    """The least p-value over regret early and late, and over how much the arm keeps changing."""
+
+    def features(curves):
+        changes = np.abs(np.diff(curves, 2, prepend=0)).sum(axis=1)
+        return np.round([curves[:, 2], curves[:, -1], changes], 6)
+
+    return stats.ks_2samp(features(first), features(second), axis=1, method="asymp").pvalue.min()
+
+
+@pytest.mark.parametrize("problem", [FINITE, BALL], ids=["finite", "ball"])
+@pytest.mark.parametrize(
+    "policy",
+    [
+        *(tc.Ensemble(members, 0.8, LAM) for members in (1, 2, 5, 30, 1000)),
+        tc.Ensemble(3, 0.8, LAM, selection="round-robin"),
+    ],
+    ids=lambda policy: f"{policy.members}-{policy.selection}",
+)
+def test_lazy_members_and_the_census_have_the_plain_ensembles_law(problem, policy):
+    plain = plain_curves(problem, policy)
+    lazy, full = engine_curves(problem, policy), engine_curves(problem, policy, census=True)
+    assert agreement(plain, lazy) > LEVEL
+    assert agreement(plain, full) > LEVEL
+
+
+@pytest.mark.parametrize("problem", [FINITE, BALL], ids=["finite", "ball"])
+@pytest.mark.parametrize("policy", [tc.LinPHE(0.8, LAM), tc.LinTS(0.8, LAM)], ids=["phe", "ts"])
+def test_memoryless_policies_have_the_plain_law(problem, policy):
+    assert agreement(plain_curves(problem, policy), engine_curves(problem, policy)) > LEVEL
+
+
+@pytest.mark.parametrize("law", ["rademacher", "uniform", "binomial"])
+def test_other_noise_and_perturbations_have_the_plain_law(law):
+    rng = np.random.default_rng(0)  # arms in general position, so that discrete draws make no ties
+    problem = tc.Problem(rng.uniform(-0.5, 0.5, (4, 3)), FINITE.theta, 0.5, law)
+    policy = tc.Ensemble(3, 0.8, LAM, perturbation=law)
+    plain = plain_curves(problem, policy)
+    assert agreement(plain, engine_curves(problem, policy)) > LEVEL
+    assert agreement(plain, engine_curves(problem, policy, census=True)) > LEVEL
+
+
+def test_three_million_members_play_like_linphe():
+    huge = engine_curves(FINITE, tc.Ensemble(3_000_000, 0.8, LAM))
+    assert agreement(plain_curves(FINITE, tc.LinPHE(0.8, LAM)), huge) > LEVEL
+
+
+@pytest.mark.parametrize(
+    "wrong", [tc.Ensemble(3, 0.8, LAM), tc.Ensemble(2, 0.8, 0.3), tc.Ensemble(2, 0.4, LAM)]
+)
+def test_the_comparison_can_fail(wrong):
+    plain = plain_curves(FINITE, tc.Ensemble(2, 0.8, LAM))
+    assert agreement(plain, engine_curves(FINITE, wrong)) < LEVEL
+
+
+@pytest.mark.parametrize("policy", [tc.LinUCB(lam=LAM), tc.LinUCB(0.7, LAM)])
+def test_without_noise_linucb_follows_the_plain_path(policy):
+    problem = tc.Problem(np.random.default_rng(0).uniform(-0.5, 0.5, (6, 3)), FINITE.theta, sigma=0)
+    assert engine_curves(problem, policy)[0] == pytest.approx(plain_curves(problem, policy, 1)[0])
+
+
+def test_linucb_on_the_ball_has_the_plain_law():
+    problem, policy = tc.Problem.unit_ball([0.3, 0.5], sigma=0.5), tc.LinUCB(lam=LAM)
+    fast = tc.simulate(problem, policy, HORIZON, 1000, checkpoints=range(1, HORIZON + 1))
+    assert agreement(plain_curves(problem, policy, 150), fast.regret_curve) > LEVEL

@@ -1,0 +1,57 @@
+"""An ensemble that is fed a fixed sequence of arms, where its law is known exactly.
+
+No member affects the arms, so the members are independent and each is one sample.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.laws import Array
+from theory_check.bandits.plain import PlainEnsemble, Ridge
+from theory_check.bandits.problem import standard_problem
+from theory_check.evidence.model import Trial
+from theory_check.theory.radii import ridge_radius
+from theory_check.theory.setting import Setting
+
+Builder: TypeAlias = Callable[[Ensemble, int, np.random.Generator], PlainEnsemble]
+
+# λ ≠ 1, s ≠ 1, d ≠ K and correlated arms, so that no two quantities can be swapped unseen.
+SETTING = Setting(dim=3, num_arms=5, horizon=100, lam=4.0)
+PROBLEM = standard_problem(SETTING)
+SCALE = float(ridge_radius(SETTING))
+DESCRIPTION = f"its own sizes, {SETTING}, scale β_T, the spiral arms pulled in turn"
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    ensemble: PlainEnsemble
+    gram: Array
+    perturbations: Array
+    """θ̃ʲ/s, shape (m, d). θ̂ is computed apart from the ensemble, so a wrong mean shows too."""
+
+    def whitened(self) -> Array:
+        """Each member's perturbation in coordinates where it should be standard normal."""
+        return np.asarray(self.perturbations @ np.linalg.cholesky(self.gram))
+
+
+def snapshots(
+    trial: Trial, build: Builder, members: int, lengths: Sequence[int]
+) -> Iterator[Snapshot]:
+    """The ensemble after each of these numbers of pulls."""
+    assert PROBLEM.arms is not None
+    description = Ensemble(members, SCALE, SETTING.lam)
+    ensemble = build(description, SETTING.dim, trial.branch("members").rng())
+    ridge, noise = Ridge(SETTING.dim, SETTING.lam), trial.branch("noise").rng()
+    for length in lengths:
+        while ridge.rounds < length:
+            arm = PROBLEM.arms[ridge.rounds % SETTING.num_arms]
+            reward = PROBLEM.reward(arm, noise)
+            ensemble.sample()
+            ensemble.update(arm, reward)
+            ridge.update(arm, reward)
+        perturbations = (ensemble.estimates() - ridge.estimate()) / SCALE
+        yield Snapshot(ensemble, ridge.gram.copy(), perturbations)

@@ -1,0 +1,56 @@
+"""The settings at which checks run, and the hypotheses that a user's setting may leave."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from theory_check.evidence.model import Outcome, Plan, Verdict
+from theory_check.theory.ensemble_size import has_small_delta
+from theory_check.theory.radii import ridge_radius
+from theory_check.theory.setting import Setting
+
+TINY = Setting(dim=2, num_arms=2, horizon=20)
+SMALL = Setting(dim=2, num_arms=2, horizon=100)
+WIDE = Setting(dim=3, num_arms=5, horizon=200)
+MEDIUM = Setting(dim=5, num_arms=10, horizon=1000)
+LARGE = Setting(dim=10, num_arms=50, horizon=10_000)
+
+Problems: TypeAlias = Callable[[Plan], dict[str, Setting]]
+
+
+def _labelled(*settings: Setting) -> dict[str, Setting]:
+    return {f"{each.dim}-{each.num_arms}-{each.horizon}": each for each in settings}
+
+
+def _by_profile(**profiles: tuple[Setting, ...]) -> Problems:
+    def problems(plan: Plan) -> dict[str, Setting]:
+        return _labelled(plan.setting) if plan.setting else _labelled(*profiles[plan.profile])
+
+    return problems
+
+
+every_problem = _by_profile(quick=(TINY,), default=(SMALL, WIDE), full=(SMALL, WIDE, MEDIUM))
+# The slides' ensemble is 21 times the size of the paper's.
+slides_problems = _by_profile(quick=(TINY,), default=(SMALL,), full=(SMALL, MEDIUM))
+
+
+def large_problem(plan: Plan) -> dict[str, Setting]:
+    return _labelled(LARGE) if plan.profile == "full" and not plan.setting else {}
+
+
+def given_lam(outcome: Outcome, setting: Setting) -> Outcome:
+    """For a statement that the paper makes for λ ≥ 1."""
+    if setting.lam < 1:
+        return outcome.set_aside(Verdict.OUTSIDE_HYPOTHESES, "The paper assumes λ ≥ 1.")
+    return outcome
+
+
+def given_small_delta(outcome: Outcome, setting: Setting) -> Outcome:
+    if not has_small_delta(setting):
+        return outcome.set_aside(Verdict.OUTSIDE_HYPOTHESES, "The proof assumes δ/T ≤ p_N/2.")
+    return outcome
+
+
+def given_perturbation(outcome: Outcome, setting: Setting) -> Outcome:
+    if ridge_radius(setting) == 0:
+        return outcome.set_aside(Verdict.VACUOUS, "With σ = S = 0 nothing is random.")
+    return outcome

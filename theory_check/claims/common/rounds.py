@@ -1,0 +1,101 @@
+"""One round of an ensemble, frozen. An expectation over θ_t is then an average over members."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import scipy
+from hypothesis import strategies as st
+
+from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.ellipsoid import lowest_value
+from theory_check.bandits.laws import Array
+from theory_check.bandits.plain import plain_ensemble, play
+from theory_check.bandits.problem import Problem
+from theory_check.claims.common import strategies
+
+
+@dataclass(frozen=True)
+class Round:
+    arms: Array  # (K, d)
+    gram: Array  # V_{t−1}
+    truth: Array  # θ*
+    members: Array  # (m, d)
+
+    def describe(self) -> dict[str, Any]:
+        return {"arms": self.arms, "V": self.gram, "θ*": self.truth, "members": self.members}
+
+    @property
+    def distances(self) -> Array:
+        """‖θʲ − θ*‖_V."""
+        whitened = (self.members - self.truth) @ np.linalg.cholesky(self.gram)
+        return np.asarray(np.linalg.norm(whitened, axis=1))
+
+    @property
+    def best_value(self) -> float:
+        return float(np.max(self.arms @ self.truth))
+
+    @property
+    def optimism(self) -> float:
+        """p, the share of members with J(θʲ) ≥ J(θ*)."""
+        # One product for both, so that a member equal to θ* has its value to the last bit.
+        values = np.sum(np.vstack([self.truth, self.members])[:, None] * self.arms, axis=2).max(1)
+        return float(np.mean(values[1:] >= values[0]))
+
+    @property
+    def pulled(self) -> Array:
+        """The arm that each member would pull."""
+        return np.asarray(self.arms[np.argmax(self.members @ self.arms.T, axis=1)])
+
+    @property
+    def widths(self) -> Array:
+        """‖X‖_{V⁻¹} of those arms."""
+        root = np.linalg.cholesky(self.gram)
+        whitened = scipy.linalg.solve_triangular(root, self.pulled.T, lower=True)
+        return np.asarray(np.linalg.norm(whitened, axis=0))
+
+    def pessimism(self, radius: float) -> float:
+        """g = J(θ*) − J(θ⁻). If the optimiser stops short it is less, and fakes no violation."""
+        gap = self.best_value - lowest_value(self.arms, self.truth, self.gram, radius)
+        return gap if gap > 1e-12 else 0.0
+
+
+@st.composite
+def played_rounds(draw: st.DrawFn) -> Round:
+    """The state of the real algorithm after up to 30 rounds."""
+    dim = draw(st.integers(1, 3))
+    arms, truth = draw(strategies.arm_lists(dim, 1, 4)), draw(strategies.vectors(dim))
+    lam, scale = draw(strategies.any_lams), draw(strategies.tenths(1, 50))
+    rng = np.random.default_rng(draw(strategies.seeds))
+    ensemble = plain_ensemble(Ensemble(draw(st.integers(1, 30)), scale, lam), dim, rng)
+    pulled = play(Problem(arms, truth), ensemble, draw(st.integers(0, 30)), rng)
+    return Round(arms, lam * np.eye(dim) + pulled.T @ pulled, truth, ensemble.estimates())
+
+
+@st.composite
+def arbitrary_rounds(draw: st.DrawFn) -> Round:
+    """Any history and any members, whether or not the algorithm would come to them."""
+    dim = draw(st.integers(1, 3))
+    history = draw(strategies.arm_lists(dim, 0, 2))
+    gram = np.eye(dim) + draw(st.integers(1, 99)) * history.T @ history
+    members = draw(st.lists(strategies.vectors(dim, 20), min_size=1, max_size=5))
+    arms, truth = draw(strategies.arm_lists(dim, 1, 3)), draw(strategies.vectors(dim))
+    return Round(arms, gram, truth, np.array(members))
+
+
+# The best arm is unexplored, so θ_t and θ⁻ can both discount it almost for free, and spend γ = 1
+# on the known arm in opposite directions. That makes the factor 2 nearly exact.
+TIGHT_IN_CONSTANT = Round(
+    arms=np.eye(2),
+    gram=np.diag([1.0, 10_000.0]),
+    truth=np.array([0.01, 0.0]),
+    members=np.array([[0.009, 0.01]]),
+)
+# Nine members in ten pull an arm of length zero, so the factor 1/p is needed in full.
+TIGHT_IN_OPTIMISM = Round(
+    arms=np.array([[0.0], [1.0]]),
+    gram=np.eye(1),
+    truth=np.array([1.0]),
+    members=np.array([[1.0]] + [[0.0]] * 9),
+)
+TIGHT_ROUNDS = (TIGHT_IN_CONSTANT, TIGHT_IN_OPTIMISM)

@@ -1,0 +1,39 @@
+"""`bounds`: the paper's constants for one problem."""
+
+import json
+from argparse import Namespace
+
+from theory_check.commands.options import given_setting
+from theory_check.theory.ensemble_size import PAPER, SLIDES, ensemble_size, has_small_delta
+from theory_check.theory.radii import estimate_radius, ridge_radius
+from theory_check.theory.regret import ensemble_bound, informative_horizon, trivial_bound
+from theory_check.theory.setting import Setting
+
+
+def run(options: Namespace) -> int:
+    setting = Setting(**given_setting(options))
+    rows = [
+        ("beta", "β_T, the ridge radius", ".6f", float(ridge_radius(setting))),
+        ("gamma", "γ, the radius of a selected estimate", ".6f", float(estimate_radius(setting))),
+        ("members", "members, paper's reading", "d", ensemble_size(setting, PAPER)),
+        ("members_slides", "members, slides' reading", "d", ensemble_size(setting, SLIDES)),
+        ("regret_bound", "Theorem 1's regret bound", ".2f", float(ensemble_bound(setting))),
+        ("trivial_bound", "trivial bound, 2ST", ".2f", float(trivial_bound(setting))),
+        (
+            "informative_from",
+            "Theorem 1's is below 2ST from T =",
+            "d",
+            informative_horizon(setting),
+        ),
+    ]
+    unmet = ["λ ≥ 1"] * (setting.lam < 1) + ["δ/T ≤ p_N/2"] * (not has_small_delta(setting))
+    if options.json:
+        values = {key: value for key, _, _, value in rows}
+        print(json.dumps({**values, "unmet_hypotheses": unmet}, indent=2))
+        return 0
+    print(setting)
+    for _, label, style, value in rows:
+        print(f"{label:44}{'none up to 1e18' if value is None else format(value, ',' + style):>20}")
+    if unmet:
+        print(f"Outside the paper's hypotheses: it assumes {' and '.join(unmet)}.")
+    return 0

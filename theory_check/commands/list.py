@@ -1,0 +1,13 @@
+"""`list`: the claims, with the ids that `--only` takes."""
+
+from argparse import Namespace
+
+from theory_check.claims import load_claims
+
+
+def run(options: Namespace) -> int:
+    claims = load_claims()
+    width = max(len(claim.id) for claim in claims)
+    for claim in claims:
+        print(f"{claim.id:{width}}  {claim.title} ({claim.source})")
+    return 0

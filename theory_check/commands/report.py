@@ -1,0 +1,33 @@
+"""`report`: run the checks and write them up."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from theory_check.claims import CLAIM_IDS, load_claims
+from theory_check.claims.common.problems import SMALL
+from theory_check.commands.options import given_setting
+from theory_check.commands.work import approve, exit_status, run_with_progress
+from theory_check.evidence.checking import claim_results, claim_tasks
+from theory_check.evidence.model import Plan
+from theory_check.report.contents import page_names, render
+from theory_check.report.findings import Findings
+from theory_check.report.folder import claim_folder
+from theory_check.report.terminal import print_summary
+from theory_check.theory.validation import require_seed
+
+
+def run(options: Namespace) -> int:
+    require_seed(options.seed)
+    given = given_setting(options)
+    plan = Plan(options.profile, options.seed, replace(SMALL, **given) if given else None)
+    claims = load_claims(options.only)
+    tasks = claim_tasks(claims, plan)
+    jobs = approve(tasks, options)
+    with claim_folder(options.out, page_names(claims)) as folder:
+        outcomes = run_with_progress(tasks, jobs)
+        results = claim_results(claims, plan, outcomes)
+        omitted = [name for name in CLAIM_IDS if options.only and name not in options.only]
+        findings = Findings(plan, results, omitted, options.out)
+        folder.replace_report(render(findings, jobs))
+    print_summary(findings)
+    return exit_status(findings.verdicts)

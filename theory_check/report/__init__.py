@@ -1,0 +1,1 @@
+"""Results to Markdown, figures and JSON. Nothing here decides a verdict."""

@@ -1,0 +1,154 @@
+"""A claim's page: what is claimed, the verdict, the pictures, the margins, the controls."""
+
+import json
+import shlex
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from theory_check.evidence.results import CheckResult, ClaimResult, ControlResult
+from theory_check.evidence.words import percent
+from theory_check.report.figures import figure_name
+from theory_check.report.findings import Findings
+from theory_check.report.markup import badge, bullets, document, table, typeset
+from theory_check.report.record import plain_data
+
+
+def claim_page(result: ClaimResult, findings: Findings) -> str:
+    claim = result.claim
+    return document(
+        [
+            f"# {typeset(claim.title)}",
+            f"`{claim.id}` · {typeset(claim.source)} · [summary](README.md)",
+            typeset(claim.statement),
+            _premises(result),
+            f"## Verdict: {badge(result.verdict)}",
+            typeset(result.evidence),
+            table(["check", "kind", "statement", "verdict", "controls caught"], _rows(result)),
+            *_pictures(result),
+            "## How close it came",
+            *(block for check in result.checks for block in _margins(check)),
+            "## What would have been caught",
+            *_controls(result),
+            *_argument(result),
+            "## Run it again",
+            replay_commands(findings, [check.id for check in result.checks]),
+        ]
+    )
+
+
+def replay_commands(findings: Findings, names: list[str]) -> str:
+    results = shlex.quote((findings.folder / "results.json").as_posix())
+    lines = (f"python -m theory_check replay {results} {name}" for name in names)
+    return "```sh\n" + "\n".join(lines) + "\n```"
+
+
+def witness_block(witness: Mapping[str, Any]) -> str:
+    lines = (
+        f"{key} = {json.dumps(value, ensure_ascii=False)}"
+        for key, value in plain_data(witness).items()
+    )
+    return "```text\n" + "\n".join(lines) + "\n```"
+
+
+def caught(controls: Sequence[ControlResult]) -> str:
+    return f"{sum(each.caught for each in controls)} of {len(controls)}" if controls else "–"
+
+
+def _short(check: CheckResult) -> str:
+    return f"`{check.id.partition('.')[2]}`"
+
+
+def _premises(result: ClaimResult) -> str:
+    names = [
+        f"[{name}]({name}.md)" if name in result.premises else f"{name} (not in this report)"
+        for name in result.claim.rests_on
+    ]
+    return f"It rests on {', '.join(names)}." if names else ""
+
+
+def _rows(result: ClaimResult) -> Iterator[list[str]]:
+    for check in result.checks:
+        statement = typeset(check.check.statement)
+        yield [
+            _short(check),
+            check.check.kind,
+            statement,
+            badge(check.verdict),
+            caught(check.controls),
+        ]
+
+
+def _pictures(result: ClaimResult) -> Iterator[str]:
+    pictured = [(check, check.outcome.plot) for check in result.checks if check.outcome.plot]
+    if pictured:
+        yield "## Pictures"
+    for check, plot in pictured:
+        yield f"![{plot.title}]({figure_name(check)})"
+        yield f"{_short(check)}. {typeset(_setting(check))}."
+
+
+def _setting(check: CheckResult) -> str:
+    return check.outcome.setting or str(check.setting or "")
+
+
+def _margins(check: CheckResult) -> Iterator[str]:
+    outcome = check.outcome
+    yield f"**{_short(check)}**, {check.verdict}. {typeset(check.summary)}"
+    label = "Domain" if check.check.kind in ("symbolic", "smt", "interval") else "Setting"
+    facts = [f"{label}: {typeset(_setting(check))}."] if _setting(check) else []
+    if outcome.samples:
+        facts.append(f"Samples: {outcome.samples:,}.")
+    if outcome.closeness is not None:
+        facts.append(f"It used {percent(outcome.closeness)} of what the statement allows.")
+    yield bullets(facts)
+    if outcome.parts:
+        rows = (
+            [typeset(name), part.verdict, typeset(part.summary)]
+            for name, part in outcome.parts.items()
+        )
+        yield table(["case", "verdict", "what was seen"], rows)
+    if outcome.witness:
+        yield witness_block(outcome.witness)
+
+
+def _controls(result: ClaimResult) -> Iterator[str]:
+    for check_id in dict.fromkeys(check.check.id for check in result.checks):
+        group = [check for check in result.checks if check.check.id == check_id]
+        if not group[0].controls:
+            continue
+        sentences = [
+            f"{_short(check)} detects {typeset(check.outcome.detects)}."
+            for check in group
+            if check.outcome.detects and check.verdict.counts
+        ]
+        if group[0].outcome.blind_spot:
+            sentences.append(f"It could not see: {typeset(group[0].outcome.blind_spot)}")
+        yield " ".join([f"**`{check_id}`**.", *sentences])
+        yield bullets(map(_control_line, group[0].controls))
+
+
+def _control_line(result: ControlResult) -> str:
+    control, outcome = result.control, result.outcome
+    where = f" (at {control.setting})" if control.setting else ""
+    line = f"{'Caught' if result.caught else '**Got through**'}: "
+    line += typeset(f"{control.description}{where}. {outcome.summary}")
+    if outcome.witness and outcome.samples and "left" in outcome.witness:
+        line += "\n\n" + textwrap.indent(witness_block(outcome.witness), "  ")
+    return line
+
+
+def _argument(result: ClaimResult) -> Iterator[str]:
+    if not result.claim.steps:
+        return
+    yield "## The argument"
+    lines = []
+    for place, step in enumerate(result.claim.steps, 1):
+        grounds = [f"Cited: {step.cites}"] if step.cites else []
+        grounds += (
+            [f"Checked by {', '.join(f'`{name}`' for name in step.checks)}."] if step.checks else []
+        )
+        lines.append(
+            f"{place}. **{result.status(step).capitalize()}.** {step.text} {' '.join(grounds)}"
+        )
+    yield "\n".join(lines)

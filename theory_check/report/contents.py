@@ -1,0 +1,29 @@
+"""The files of a report."""
+
+from collections.abc import Sequence
+
+import joblib
+
+from theory_check.evidence.model import Claim
+from theory_check.report.claim_page import claim_page
+from theory_check.report.figures import draw, figure_name, plot_with_controls
+from theory_check.report.findings import Findings
+from theory_check.report.record import results_json
+from theory_check.report.summary_page import summary_page
+
+
+def page_names(claims: Sequence[Claim]) -> list[str]:
+    return ["README.md", "results.json", *(f"{claim.id}.md" for claim in claims)]
+
+
+def render(findings: Findings, jobs: int) -> dict[str, bytes]:
+    """Each file's contents, by its path in the folder."""
+    pages = {f"{each.claim.id}.md": claim_page(each, findings) for each in findings.claims}
+    pages |= {"README.md": summary_page(findings), "results.json": results_json(findings)}
+    plots = {
+        figure_name(check): plot for check in findings.checks if (plot := plot_with_controls(check))
+    }
+    images = joblib.Parallel(jobs)(joblib.delayed(draw)(plot) for plot in plots.values())
+    return dict(zip(plots, images, strict=True)) | {
+        name: text.encode() for name, text in pages.items()
+    }

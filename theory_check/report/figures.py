@@ -1,0 +1,121 @@
+"""Drawing a check's plot."""
+
+import io
+import textwrap
+from dataclasses import replace
+from itertools import cycle
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from theory_check.evidence.plots import Plot, Series
+from theory_check.evidence.results import CheckResult
+from theory_check.evidence.words import number
+from theory_check.report.markup import SCRIPT
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's palette: cool colours for the claim, warm ones for its controls.
+MEASURED = ("#0072B2", "#009E73", "#56B4E9", "#555555")
+CONTROLS = ("#D55E00", "#E69F00", "#CC79A7")
+DASHES = ("--", ":", "-.")
+
+
+def figure_name(result: CheckResult) -> str:
+    return f"figures/{result.id.replace('@', '.')}.png"
+
+
+def plot_with_controls(result: CheckResult) -> Plot | None:
+    plot = result.outcome.plot
+    if plot is None:
+        return None
+    overlays = [
+        _as_control(each.outcome.plot.series[0], each.control.id)
+        for each in result.controls
+        if each.control.drawn and each.outcome.plot
+    ]
+    return replace(plot, series=[*plot.series, *overlays])
+
+
+def _as_control(series: Series, name: str) -> Series:
+    return replace(series, label=f"control: {name}", style="control")
+
+
+def new_figure(width: float, height: float) -> "Figure":
+    from matplotlib.figure import Figure  # slow to import, and only the last stage needs it
+
+    return Figure(figsize=(width, height), dpi=100)
+
+
+def png(figure: "Figure") -> bytes:
+    image = io.BytesIO()
+    figure.savefig(image, format="png", metadata={"Software": None})
+    return image.getvalue()
+
+
+def lettering(text: str) -> str:
+    return SCRIPT.sub(lambda match: f"${match[1]}{{{match[2] or match[3]}}}$", text)
+
+
+def draw(plot: Plot) -> bytes:
+    figure = new_figure(9, 3.8)
+    axes = figure.add_axes((0.11, 0.16, 0.56, 0.74))
+    colours, warnings, dashes = cycle(MEASURED), cycle(CONTROLS), cycle(DASHES)
+    dash = DASHES[0]
+    for series in plot.series:
+        if series.style == "limit":
+            dash = next(dashes) if series.label else dash
+            marker = "_" if np.size(series.x) == 1 else None
+            axes.plot(series.x, series.y, "k", ls=dash, lw=1.2, marker=marker, label=_label(series))
+        else:
+            _draw_series(axes, series, next(warnings if series.style == "control" else colours))
+    axes.set(
+        title=lettering(plot.title), xlabel=lettering(plot.x_label), ylabel=lettering(plot.y_label)
+    )
+    _set_scales(axes, plot)
+    axes.grid(alpha=0.25)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False, fontsize=9)
+    return png(figure)
+
+
+def _label(series: Series) -> str:
+    return lettering(textwrap.fill(series.label + series.note, 34))
+
+
+def _draw_series(axes: "Axes", series: Series, colour: str) -> None:
+    x, y, label = np.asarray(series.x), np.asarray(series.y), _label(series)
+    joined = "none" if x.dtype.kind == "U" else "-"
+    if series.style == "line":
+        axes.plot(x, y, color=colour, marker="o" if x.size == 1 else None, label=label)
+    elif series.style == "rings":
+        axes.plot(x, y, "o", color=colour, mfc="none", ms=9, label=label)
+    else:
+        marker = "o" if series.style == "points" else "x"
+        axes.plot(x, y, color=colour, ls=joined, lw=1, marker=marker, ms=4, label=label)
+    if series.low is not None and series.high is not None:
+        if series.style == "line":
+            axes.fill_between(x, series.low, series.high, color=colour, alpha=0.25, lw=0)
+        else:
+            axes.vlines(x, series.low, series.high, color=colour)
+
+
+def _set_scales(axes: "Axes", plot: Plot) -> None:
+    from matplotlib.ticker import LogLocator
+
+    xs = np.unique(np.concatenate([np.asarray(series.x) for series in plot.series]))
+    if plot.log_x:
+        axes.set_xscale("log")
+    if xs.dtype.kind == "U":
+        axes.tick_params(axis="x", labelsize=8, labelrotation=45)
+    elif len(xs) <= 8:
+        axes.set_xticks(xs, [number(x) for x in xs])
+    if plot.log_y:
+        axes.set_yscale("log")
+        low, high = axes.get_ylim()
+        if high / low < 300:
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.yaxis.set_major_formatter(lambda value, position: number(value))
+    axes.minorticks_off()

@@ -1,0 +1,26 @@
+"""All that a report is written from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from theory_check.evidence.model import Plan, Verdict
+from theory_check.evidence.results import CheckResult, ClaimResult
+
+
+@dataclass(frozen=True)
+class Findings:
+    plan: Plan
+    claims: Sequence[ClaimResult]
+    omitted: Sequence[str]
+    """The claims that `--only` left out."""
+    folder: Path
+    """As the user named it, for the commands that repeat a check."""
+
+    @property
+    def checks(self) -> list[CheckResult]:
+        return [check for claim in self.claims for check in claim.checks]
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [claim.verdict for claim in self.claims]

@@ -1,0 +1,145 @@
+"""results.json. Timings and paths stay out of it, so that two runs compare equal."""
+
+import json
+import math
+import platform
+from collections.abc import Mapping
+from dataclasses import asdict, is_dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from theory_check.evidence.budget import SHARE
+from theory_check.evidence.model import PROFILES, Outcome, Plan
+from theory_check.evidence.results import CheckResult, ClaimResult
+from theory_check.report.findings import Findings
+from theory_check.theory.setting import Setting
+from theory_check.theory.validation import require_choice, require_seed
+
+SCHEMA = 1
+_PACKAGES = (
+    "theory-check",
+    "numpy",
+    "scipy",
+    "numba",
+    "sympy",
+    "hypothesis",
+    "z3-solver",
+    "python-flint",
+)
+
+
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
+
+
+def plain_data(value: Any) -> Any:
+    """`value` in the types of JSON, which has no NaN or infinity."""
+    if isinstance(value, np.ndarray | np.generic):
+        return plain_data(value.tolist())
+    if is_dataclass(value) and not isinstance(value, type):
+        return plain_data(asdict(value))
+    if isinstance(value, Mapping):
+        return {str(key): plain_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain_data(item) for item in value]
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _outcome_record(outcome: Outcome) -> dict[str, Any]:
+    fields = {
+        "summary": outcome.summary,
+        "scope": outcome.setting,
+        "samples": outcome.samples,
+        "closeness": outcome.closeness,
+        "measured": outcome.measured,
+        "witness": outcome.witness,
+        "cases": [
+            {"name": name, "verdict": part.verdict, **_outcome_record(part)}
+            for name, part in outcome.parts.items()
+        ],
+    }
+    return {key: value for key, value in fields.items() if value or isinstance(value, float)}
+
+
+def check_record(result: CheckResult) -> Any:
+    outcome = result.outcome
+    record = {
+        "id": result.id,
+        "kind": result.check.kind,
+        "verdict": result.verdict,
+        "statement": result.check.statement,
+        "setting": result.setting,
+        **_outcome_record(outcome),
+        "summary": result.summary,
+        "blind_spot": outcome.blind_spot,
+    }
+    if result.check.kind == "monte-carlo":
+        record |= {
+            "samples": outcome.samples or 0,
+            "false_alarm": SHARE,
+            "detects": outcome.detects if result.verdict.counts else "nothing: it gives no verdict",
+        }
+    record["controls"] = [
+        {
+            "id": each.control.id,
+            "caught": each.caught,
+            "description": each.control.description,
+            "setting": each.control.setting,
+            **_outcome_record(each.outcome),
+        }
+        for each in result.controls
+    ]
+    return plain_data(record)
+
+
+def _claim_record(result: ClaimResult) -> dict[str, Any]:
+    claim = result.claim
+    return {
+        "id": claim.id,
+        "title": claim.title,
+        "source": claim.source,
+        "verdict": result.verdict,
+        "evidence": result.evidence,
+        "rests_on": claim.rests_on,
+        "steps": [
+            {"status": result.status(step), "checks": step.checks, "cites": step.cites}
+            for step in claim.steps
+        ],
+        "checks": [check_record(check) for check in result.checks],
+    }
+
+
+def results_json(findings: Findings) -> str:
+    plan = findings.plan
+    record = {
+        "schema": SCHEMA,
+        "seed": plan.seed,
+        "profile": plan.profile,
+        "settings": plan.setting,
+        "partial": bool(findings.omitted),
+        "omitted": findings.omitted,
+        "versions": versions(),
+        "claims": [_claim_record(claim) for claim in findings.claims],
+        "errata": [],
+    }
+    return json.dumps(plain_data(record), indent=1, ensure_ascii=False) + "\n"
+
+
+def read_record(path: Path) -> tuple[Plan, dict[str, Any]]:
+    """The plan of a stored run, and the record of each of its checks by id."""
+    try:
+        record = json.loads(path.read_bytes())
+        if record["schema"] != SCHEMA:
+            raise ValueError(f"it has schema {record['schema']!r}, and this version reads {SCHEMA}")
+        require_choice("profile", record["profile"], PROFILES)
+        require_seed(record["seed"])
+        setting = Setting(**record["settings"]) if record["settings"] else None
+        checks = {check["id"]: check for claim in record["claims"] for check in claim["checks"]}
+    except KeyError as error:
+        raise ValueError(f"{path} is not a report's results.json: it lacks {error}") from error
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"{path} is not a report's results.json: {error}") from error
+    return Plan(record["profile"], record["seed"], setting), checks

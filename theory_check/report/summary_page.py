@@ -1,0 +1,111 @@
+"""The report's README.md. Its first screen is the table of verdicts."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from theory_check.evidence.budget import REPORT_FALSE_ALARM
+from theory_check.evidence.model import Verdict
+from theory_check.evidence.words import counted, number
+from theory_check.report.claim_page import caught
+from theory_check.report.findings import Findings
+from theory_check.report.markup import badge, bullets, document, table, typeset
+from theory_check.report.record import versions
+
+PAPER = (
+    "The claims are those of Harin Lee and Min-hwan Oh, *Improved Regret of Linear Ensemble "
+    "Sampling*, NeurIPS 2024 (arXiv 2411.03932), except any marked as derived here."
+)
+
+MEANINGS = {
+    Verdict.PROVED: "Shown by machine for all values in the domain that its page states.",
+    Verdict.SUPPORTED: "Tested and not refuted, by tests that caught their controls.",
+    Verdict.REFUTED: "Comes with a witness, and a command that replays it.",
+    Verdict.INCONCLUSIVE: "Too few samples, a solver gave up, a crash, or a control got through.",
+    Verdict.VACUOUS: "Could not have failed at these settings. No evidence.",
+    Verdict.ILLUSTRATION: "Shown for its picture. No evidence.",
+    Verdict.OUTSIDE_HYPOTHESES: "The claim does not cover these settings. No evidence.",
+}
+
+NOTATION = (
+    "There are K arms x in ℝ^d with ‖x‖ ≤ 1, and T rounds. Pulling X_t yields Y_t = X_tᵀθ* + η_t, "
+    "with ‖θ*‖ ≤ S and σ-sub-Gaussian η_t. x* is a best arm, and J(θ) = max_x xᵀθ. "
+    "V_t = λI + Σ X_iX_iᵀ, and θ̂ is the ridge estimate. Member j of m holds θ̂ + θ̃ʲ, where "
+    "θ̃ʲ = V⁻¹(Wʲ + Σ X_iZ_iʲ); at scale s, W has covariance λs²I and Z has variance s². "
+    "L_t = d·log(1 + t/(dλ)), β_t = σ√(L_t + 2·log(1/δ)) + √λ·S, and p_N = P(N(0, 1) ≥ 1)."
+)
+
+
+def headline(findings: Findings) -> str:
+    tally = Counter(findings.verdicts)
+    verdicts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
+    controls = [control for claim in findings.claims for control in claim.controls]
+    claims = counted(len(findings.claims), "claim")
+    return f"{claims}: {verdicts}. Controls caught: {caught(controls)}."
+
+
+def caveats(findings: Findings) -> Iterator[str]:
+    if findings.omitted:
+        yield f"This report is partial: it leaves out {counted(len(findings.omitted), 'claim')}."
+    outside = sum(check.verdict is Verdict.OUTSIDE_HYPOTHESES for check in findings.checks)
+    if outside:
+        yield (
+            f"Your settings are outside the hypotheses of {counted(outside, 'check')}. "
+            "The verdicts rest on the other checks, and say nothing for your settings there."
+        )
+
+
+def summary_page(findings: Findings) -> str:
+    rows = (
+        [
+            f"[{each.claim.id}]({each.claim.id}.md)<br>{typeset(each.claim.source)}",
+            badge(each.verdict),
+            typeset(each.evidence),
+            caught(each.controls),
+        ]
+        for each in findings.claims
+    )
+    return document(
+        [
+            "# Linear ensemble sampling: do the claims hold?",
+            f"**{headline(findings)}**",
+            *(f"> {caveat}" for caveat in caveats(findings)),
+            table(["claim", "verdict", "evidence", "controls caught"], rows),
+            PAPER,
+            *_set_aside(findings),
+            "## How to read this report",
+            "A *control* is a nearby false statement or wrong algorithm, put through the same "
+            "test. It shows that the test can fail. The chance that this report refutes a true "
+            f"claim is at most {number(REPORT_FALSE_ALARM)}. Where a test is said to *detect* a "
+            "departure, it does so with probability 99% or more.",
+            table(["verdict", "meaning"], ([badge(v), text] for v, text in MEANINGS.items())),
+            typeset(NOTATION),
+            "## This run",
+            bullets(_run_facts(findings)),
+        ]
+    )
+
+
+def _set_aside(findings: Findings) -> Iterator[str]:
+    rows = [
+        [f"[{check.id}]({each.claim.id}.md)", badge(check.verdict), typeset(check.summary)]
+        for each in findings.claims
+        for check in each.checks
+        if check.verdict in (Verdict.VACUOUS, Verdict.OUTSIDE_HYPOTHESES)
+    ]
+    if rows:
+        yield "## Checks that are no evidence"
+        yield table(["check", "verdict", "why, and what was measured"], rows)
+
+
+def _run_facts(findings: Findings) -> Iterator[str]:
+    yield f"Profile `{findings.plan.profile}`, seed {findings.plan.seed}."
+    for setting in dict.fromkeys(check.setting for check in findings.checks if check.setting):
+        yield f"Problem: {setting}."
+    yield typeset(
+        "A problem's arms are the spiral x_k ∝ (cos k, sin k, cos 2k, sin 2k, …), and θ* has "
+        "length S along the first. A check that needs its own sizes gives them on its page."
+    )
+    if findings.omitted:
+        yield f"Left out: {', '.join(findings.omitted)}."
+    yield ", ".join(f"{name} {version}" for name, version in versions().items()) + "."
+    yield "Every figure is also in [results.json](results.json)."

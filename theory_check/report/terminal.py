@@ -1,0 +1,46 @@
+"""What the commands print."""
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from theory_check.evidence.model import Verdict
+from theory_check.evidence.results import CheckResult
+from theory_check.report.claim_page import caught
+from theory_check.report.findings import Findings
+from theory_check.report.record import plain_data
+from theory_check.report.summary_page import caveats, headline
+
+_COLOURS = {
+    Verdict.PROVED: "bold green",
+    Verdict.SUPPORTED: "green",
+    Verdict.REFUTED: "bold red",
+    Verdict.INCONCLUSIVE: "yellow",
+}
+
+
+def print_summary(findings: Findings) -> None:
+    table = Table("claim", "source", "verdict", "controls caught", box=None)
+    for each in findings.claims:
+        verdict = Text(each.verdict, _COLOURS.get(each.verdict, ""))
+        table.add_row(each.claim.id, Text(each.claim.source), verdict, caught(each.controls))
+    Console().print(table)
+    for check in findings.checks:
+        if check.verdict in (Verdict.REFUTED, Verdict.INCONCLUSIVE):
+            print(f"{check.id} is {check.verdict}. {check.summary}")
+    print(headline(findings), *caveats(findings), sep="\n")
+    print(f"The report is {findings.folder / 'README.md'}")
+
+
+def print_replay(result: CheckResult, same: bool) -> None:
+    print(f"{result.id}: {result.verdict}. {result.summary}")
+    for name, value in plain_data(result.outcome.witness or {}).items():
+        print(f"  {name} = {value}")
+    for each in result.controls:
+        fate = "caught" if each.caught else "GOT THROUGH"
+        print(f"control {each.control.id}: {fate}. {each.outcome.summary}")
+    print(
+        "This is exactly what the report recorded."
+        if same
+        else "This differs from the report. Another processor or library version can do that."
+    )
