@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from typing import Any, Self
 
 import joblib
 import numpy as np
+import threadpoolctl
 
 from theory_check.evidence.budget import SHARE
 from theory_check.evidence.model import Cost, Outcome, Plan, Trial, Verdict
@@ -28,11 +30,18 @@ class Task:
 
     def run(self, jobs: int = 1) -> tuple[str, Outcome]:
         try:
-            outcome = self.test(replace(self.trial, jobs=jobs), **self.changes)
+            with _one_blas_thread():
+                outcome = self.test(replace(self.trial, jobs=jobs), **self.changes)
         except Exception as error:  # one broken check must not cost the rest of the report
             summary = f"The test crashed with {type(error).__name__}: {error}"
             outcome = Outcome(Verdict.INCONCLUSIVE, summary)
         return self.name, outcome
+
+
+def _one_blas_thread() -> Any:
+    """Threads change how BLAS rounds, and joblib would set their number by that of the workers."""
+    import_module("scipy.linalg")  # only libraries that are already loaded get the limit
+    return threadpoolctl.threadpool_limits(1)
 
 
 def run_tasks(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[str, Outcome]]:

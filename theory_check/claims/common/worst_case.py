@@ -71,7 +71,8 @@ def worst_case_growth(
     outcome = outcome.having(
         measured={**outcome.measured, "worst_gaps": worst},
         setting=(
-            f"its own sizes, {variable} from {min(points):,g} to {max(points):,g}; orthonormal arms, λ = σ = 1; "
+            f"its own sizes, {variable} from {min(points):,g} to {max(points):,g}; "
+            "orthonormal arms, λ = σ = 1; "
             f"the worst of {len(gaps)} gaps from 1 to {gaps[-1]:.2g}, measured on {runs} fresh runs"
         ),
     )
