@@ -11,6 +11,7 @@ from theory_check.theory.ensemble_size import PAPER, Reading, ensemble_size
 from theory_check.theory.radii import ridge_radius
 from theory_check.theory.setting import Setting
 from theory_check.theory.validation import (
+    LARGEST_COUNT,
     require_choice,
     require_count,
     require_delta,
@@ -108,4 +109,12 @@ Description: TypeAlias = Ensemble | LinPHE | LinTS | LinUCB | Boundary | Explore
 
 def theorem_ensemble(setting: Setting, reading: Reading = PAPER) -> Ensemble:
     """The ensemble of Theorem 1: its literal size, and scale β_T."""
-    return Ensemble(ensemble_size(setting, reading), ridge_radius(setting), setting.lam)
+    members = ensemble_size(setting, reading)
+    if members > LARGEST_COUNT:
+        raise ValueError(f"this size needs {members:.3g} members, which is too many to simulate")
+    return Ensemble(members, ridge_radius(setting), setting.lam)
+
+
+def theorem_linucb(setting: Setting) -> LinUCB:
+    """LinUCB with the radius β_{t−1} of `setting`."""
+    return LinUCB(lam=setting.lam, delta=setting.delta, norm_bound=setting.norm_bound)

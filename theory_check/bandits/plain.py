@@ -14,7 +14,7 @@ from theory_check.bandits.descriptions import Ensemble, LinPHE, LinTS, LinUCB
 from theory_check.bandits.ellipsoid import longest_point
 from theory_check.bandits.laws import Array, draw
 from theory_check.bandits.problem import Problem
-from theory_check.theory.regression import rank_one_inverse
+from theory_check.theory.regression import initial_spread, rank_one_inverse
 
 
 class Policy(Protocol):
@@ -44,7 +44,7 @@ class RandomPerturbations:
     law: str = "gaussian"
 
     def initial(self, count: int) -> Array:
-        spread = float(np.sqrt(self.lam)) * self.scale
+        spread: float = initial_spread(self.lam, self.scale)
         return spread * draw(self.law, self.rng, (count, self.dim))
 
     def rewards(self, count: int) -> Array:

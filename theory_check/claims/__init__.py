@@ -10,7 +10,24 @@ from theory_check.theory.validation import require_choice
 
 CENTRAL = ("concentration", "optimism", "linphe-equivalence", "regret-scaling")
 
-CLAIM_IDS = (*CENTRAL,)
+CLAIM_IDS = (
+    *CENTRAL,
+    "ensemble-regret",
+    "linphe-regret",
+    "linucb-regret",
+    "closed-form",
+    "self-normalised",
+    "ridge-ellipsoid",
+    "gaussian-norm",
+    "sufficient-optimism",
+    "anti-concentration",
+    "hoeffding",
+    "elliptical-potential",
+    "markov-step",
+    "other-perturbations",
+    "second-moment",
+    "smaller-ensemble",
+)
 
 
 def load_claims(only: Sequence[str] = ()) -> list[Claim]:

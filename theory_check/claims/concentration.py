@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy
+import sympy
 
 from theory_check.bandits.descriptions import theorem_ensemble
 from theory_check.bandits.laws import Array
 from theory_check.bandits.plain import plain_ensemble
 from theory_check.bandits.problem import standard_problem
-from theory_check.claims.common import fixed_arms
+from theory_check.claims.common import fixed_arms, symbols
+from theory_check.claims.common.hypotheses import failure_sum_check
 from theory_check.claims.common.lookahead import clairvoyant_radii
 from theory_check.claims.common.problems import SMALL, every_problem, given_lam, given_perturbation
 from theory_check.claims.common.sampling import (
@@ -23,20 +25,30 @@ from theory_check.claims.common.sampling import (
     sample,
     stretch_starts,
 )
+from theory_check.claims.common.symbols import T, d, delta, lam, norms
 from theory_check.claims.common.wrong_ensembles import prior_without_lam
+from theory_check.claims.errata import DEPENDENT_ARMS
 from theory_check.engine.experiment import Census
+from theory_check.evidence import smt
 from theory_check.evidence.combining import all_of, for_each
 from theory_check.evidence.distributions import detectable_distance, follows_law, samples_for_law
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial, Verdict
 from theory_check.evidence.plots import Plot, Series, level, spread
 from theory_check.evidence.rates import Tally, at_most, runs_needed
 from theory_check.evidence.words import number, percent
-from theory_check.theory.radii import estimate_radius, perturbation_radius, ridge_radius
-from theory_check.theory.setting import Setting
+from theory_check.theory.radii import (
+    estimate_radius,
+    gaussian_norm_radius,
+    perturbation_radius,
+    ridge_radius,
+    self_normalised_radius,
+)
+from theory_check.theory.regression import initial_spread
+from theory_check.theory.setting import SYMBOLIC, Setting
 
 STATEMENT = r"""
-Draw W with covariance λβ_T²I, and each Z_t with variance β_T², independently of X_t and the past.
-Then for a fixed round t and member j,
+Let λ ≥ 1, as the paper does here. Draw W with covariance λβ_T²I, and each Z_t with variance β_T²,
+independently of X_t and the past (see the erratum). Then for a fixed round t and member j,
 
 $$
 \Pr\left(\lVert \tilde\theta_t^j \rVert_{V_t} > \tilde\gamma\right) \le \frac{\delta}{T},
@@ -70,11 +82,20 @@ def clairvoyant_peaks(trial: Trial, rounds: Array, runs: int) -> Array:
     return np.asarray(radii[:, rounds - 1].max(axis=1))
 
 
-def stays_within(trial: Trial, peaks: Array, radius: float, limit: float, event: str) -> Outcome:
+def stays_within(
+    trial: Trial, peaks: Array, radius: float, limit: float, subject: str, name: str
+) -> Outcome:
     largest = float(peaks.max())
-    event = f"{event} = {number(radius)} (largest seen {number(largest)})"
-    outcome = at_most(Tally.of(peaks > radius), limit, trial.false_alarm, event)
+    gist = (
+        f"The largest distance in {len(peaks):,} runs was {number(largest)}, "
+        f"against {name} = {number(radius)}."
+    )
+    outcome = at_most(
+        Tally.of(peaks > radius), limit, trial.false_alarm, f"{subject} exceeded {name}"
+    )
     outcome = outcome.having(
+        summary=f"{gist} {outcome.summary}",
+        gist=gist,
         closeness=largest / radius if radius else None,
         measured={**outcome.measured, "radius": radius, "largest": largest},
         blind_spot="An error that is smaller than the slack, which is left to the exact law.",
@@ -92,7 +113,7 @@ def member_radius(trial: Trial, peaks: Peaks = ensemble_peaks, runs: int | None 
     setting = trial.setting
     seen = peaks(trial, np.array([setting.horizon + 1]), runs or member_runs(trial))
     limit = setting.delta / setting.horizon
-    return stays_within(trial, seen, perturbation_radius(setting), limit, "One member exceeded γ̃")
+    return stays_within(trial, seen, perturbation_radius(setting), limit, "one member", "γ̃")
 
 
 def selected_runs(trial: Trial) -> int:
@@ -102,8 +123,9 @@ def selected_runs(trial: Trial) -> int:
 def selected_radius(trial: Trial, peaks: Peaks = ensemble_peaks) -> Outcome:
     setting = trial.setting
     seen = peaks(trial, every_round(setting), selected_runs(trial))
-    event = "Some selected member exceeded γ̃"
-    return stays_within(trial, seen, perturbation_radius(setting), setting.delta, event)
+    return stays_within(
+        trial, seen, perturbation_radius(setting), setting.delta, "a selected member", "γ̃"
+    )
 
 
 def estimate_within_gamma(trial: Trial, scale_power: int = 1) -> Outcome:
@@ -112,8 +134,7 @@ def estimate_within_gamma(trial: Trial, scale_power: int = 1) -> Outcome:
     def with_noise(branch: Trial, noise: str) -> Outcome:
         runs = runs_to_see_double(limit, branch.false_alarm)
         seen = ensemble_peaks(branch, every_round(setting), runs, "error", noise, scale_power)
-        event = "Some selected θ_t was further from θ* than γ"
-        return stays_within(branch, seen, estimate_radius(setting), limit, event)
+        return stays_within(branch, seen, estimate_radius(setting), limit, "some ‖θ_t − θ*‖_V", "γ")
 
     return for_each(trial, NOISES, with_noise)
 
@@ -145,7 +166,12 @@ def every_member(trial: Trial) -> Outcome:
         f"{number(curves.max())} from θ*, against γ = {number(gamma)}.",
         samples=PICTURED_RUNS,
         measured={"largest": curves.max(), "gamma": gamma},
-        plot=Plot("Distance from θ* against γ", "round", "‖θ − θ*‖_V", series),
+        plot=Plot(
+            f"Distance from θ*: median and range of {PICTURED_RUNS} runs",
+            "round",
+            "‖θ − θ*‖_V",
+            series,
+        ),
     )
 
 
@@ -176,6 +202,39 @@ def exact_law(trial: Trial, build: fixed_arms.Builder = plain_ensemble) -> Outco
     )
 
 
+def radius_sum(
+    trial: Trial, perturbation: Callable[[Setting], Any] = perturbation_radius
+) -> Outcome:
+    rounds, total, initial, martingale = norms("t perturbation W_length sum_norm")
+    beta, failure = ridge_radius(SYMBOLIC), delta / (2 * T)
+    premises = [
+        *symbols.IN_RANGE,
+        rounds <= T,
+        total <= initial / sympy.sqrt(lam) + martingale,  # the triangle inequality, and V ⪰ λI
+        initial <= initial_spread(lam, beta) * gaussian_norm_radius(d, failure),  # Lemma 7
+        martingale <= beta * self_normalised_radius(SYMBOLIC, failure, rounds),  # Lemma 8
+    ]
+    anchor = symbols.ANCHOR | {rounds: 100}
+    return smt.prove(premises, total <= perturbation(SYMBOLIC), symbols.EVERY_SETTING, anchor)
+
+
+def triangle(trial: Trial, gamma: Callable[[Setting], Any] = estimate_radius) -> Outcome:
+    rounds, error, perturbation, ridge_error = norms("t error perturbation ridge_error")
+    premises = [
+        *symbols.IN_RANGE,
+        rounds <= T,
+        error <= perturbation + ridge_error,
+        perturbation <= perturbation_radius(SYMBOLIC),
+        ridge_error <= ridge_radius(SYMBOLIC, rounds),  # Lemma 1
+    ]
+    anchor = symbols.ANCHOR | {rounds: 99}
+    return smt.prove(premises, error <= gamma(SYMBOLIC), symbols.EVERY_SETTING, anchor)
+
+
+def without_root_d(setting: Setting) -> Any:
+    return perturbation_radius(setting) - ridge_radius(setting) * sympy.sqrt(setting.dim)
+
+
 def pricing(runs: Callable[[Trial], int], census: bool = False) -> Callable[[Trial], Cost]:
     def cost(trial: Trial) -> Cost:
 
@@ -202,6 +261,7 @@ CLAIM = Claim(
     statement=STATEMENT,
     rests_on=("self-normalised", "ridge-ellipsoid", "gaussian-norm"),
     headline="estimate-radius",
+    errata=[DEPENDENT_ARMS],
     checks=[
         Check(
             "every-member",
@@ -244,7 +304,22 @@ CLAIM = Claim(
             "On a fixed sequence of arms, ‖θ̃‖²_V/s² has the χ² law with d degrees of freedom",
             exact_law,
             [Control("prior-without-lam", "W without its factor λ", {"build": prior_without_lam})],
-            cost=lambda trial: Cost(trial.size(0.1, 1, 6)),
+            cost=lambda trial: Cost(trial.size(0.1, 1, 6), divisible=False),
         ),
+        Check(
+            "radius-sum",
+            "smt",
+            "Lemmas 7 and 8, each at δ/2T, add up to at most γ̃",
+            radius_sum,
+            [Control("no-root-d", "γ̃ without its √d", {"perturbation": without_root_d})],
+        ),
+        Check(
+            "triangle",
+            "smt",
+            "With Lemma 1, the selected θ_t is within γ of θ*",
+            triangle,
+            [Control("no-beta", "γ̃ in place of γ", {"gamma": perturbation_radius})],
+        ),
+        failure_sum_check(["P_ridge"], ["P_one_round"]),
     ],
 )

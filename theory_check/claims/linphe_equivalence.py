@@ -3,22 +3,21 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import product
 
 import numpy as np
+import sympy
 
-from theory_check.bandits.descriptions import Description, Ensemble, LinPHE, LinTS
-from theory_check.bandits.laws import Array
-from theory_check.bandits.problem import spiral_arms, standard_problem
+from theory_check.bandits.descriptions import LinTS
+from theory_check.bandits.problem import spiral_arms
 from theory_check.claims.common.coupling import Table, draw_table, tables
-from theory_check.claims.common.sampling import every_round, sample
-from theory_check.engine.experiment import Census
-from theory_check.evidence.distributions import same_law, samples_for_cells
+from theory_check.claims.common.sequences import IN_TURN, LINPHE, SHORT, equal_in_law
+from theory_check.claims.common.symbols import EVERY_SIZE, X, columns, pulls
+from theory_check.claims.errata import REPEATED_MEMBER
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.evidence.plots import Plot, Series
-from theory_check.evidence.properties import search
+from theory_check.evidence.properties import agreement
+from theory_check.evidence.symbolic import identities
 from theory_check.evidence.words import number
-from theory_check.theory.setting import Setting
 
 STATEMENT = r"""
 An ensemble of m = T members that selects member t in round t is LinPHE: both pull the best arm for
@@ -42,24 +41,21 @@ def path_gap(table: Table, select: Callable[[int], int]) -> float:
 
 
 def pathwise(trial: Trial, select: Callable[[int], int] = in_turn) -> Outcome:
-    def sides(table: Table) -> tuple[float, float]:
-        return path_gap(table, select), FLOAT_TOLERANCE
-
-    outcome = search(trial, tables(longest=30), sides, trial.size(60, 300, 3000))
-    if outcome.verdict.is_support:
-        gap = number(outcome.measured["closest"] * FLOAT_TOLERANCE, 2)
-        summary = (
-            f"In {outcome.samples:,} examples θ_t and the arms never differed by more than {gap}."
-        )
-        outcome = outcome.having(summary=summary, closeness=None)
+    gap, examples = partial(path_gap, select=select), trial.size(40, 300, 3000)
+    outcome = agreement(
+        trial, tables(longest=30), gap, FLOAT_TOLERANCE, examples, "θ_t and the arms"
+    )
     return outcome.having(
-        setting=f"d ≤ 4, K ≤ 5, T ≤ 30, λ from 0.01 to 10; tolerance {number(FLOAT_TOLERANCE)}",
+        setting=(
+            "its own sizes, d ≤ 4, K from 2 to 5, T from 4 to 30, λ from 0.01 to 10; "
+            f"tolerance {number(FLOAT_TOLERANCE)}"
+        ),
         plot=trajectories(trial, select),
     )
 
 
 def trajectories(trial: Trial, select: Callable[[int], int]) -> Plot:
-    arms, rounds = spiral_arms(2, 3), np.arange(1, 41)
+    arms, rounds = spiral_arms(2, 3), np.arange(1, 31)
     # One stream whatever the trial, so that a control is drawn on the same table.
     rng = np.random.default_rng(trial.seed.entropy)
     table = draw_table(arms, arms[0], 2.0, len(rounds), rng)
@@ -71,49 +67,24 @@ def trajectories(trial: Trial, select: Callable[[int], int]) -> Plot:
 
 
 def exact_arithmetic(trial: Trial, select: Callable[[int], int] = in_turn) -> Outcome:
-    def sides(table: Table) -> tuple[float, float]:
-        return path_gap(table, select), 0.0
-
-    outcome = search(trial, tables(longest=10).map(Table.exactly), sides, trial.size(60, 300, 3000))
-    if outcome.verdict.is_support:
-        summary = (
-            "In rational arithmetic, two separately written programs gave exactly the same θ_t "
-            f"and arms in all {outcome.samples:,} examples."
+    gap, examples = partial(path_gap, select=select), trial.size(40, 300, 3000)
+    subject = "the θ_t and arms of two separately written programs, in rational arithmetic,"
+    outcome = agreement(trial, tables(longest=10).map(Table.exactly), gap, 0, examples, subject)
+    return outcome.having(
+        setting=(
+            "its own sizes, d ≤ 4, K from 2 to 5, T from 4 to 10, λ from 0.01 to 10; no tolerance"
         )
-        outcome = outcome.having(summary=summary, closeness=None)
-    return outcome.having(setting="d ≤ 4, K ≤ 5, T ≤ 10, λ from 0.01 to 10; no tolerance")
-
-
-SHORT = Setting(dim=2, num_arms=2, horizon=4, lam=2.0)
-LINPHE = LinPHE(scale=1.5, lam=SHORT.lam)
-IN_TURN = Ensemble(SHORT.horizon, LINPHE.scale, SHORT.lam, selection="round-robin")
-SEQUENCES = ["".join(arms) for arms in product("12", repeat=SHORT.horizon)]
-
-
-def sequence_counts(trial: Trial, policy: Description, runs: int) -> Array:
-    places = 2 ** np.arange(SHORT.horizon)[::-1]
-    # Lazy members would assume what is to be shown, so an ensemble is played in full.
-    census = Census() if isinstance(policy, Ensemble) else None
-    problem, rounds = standard_problem(SHORT), every_round(SHORT)
-    codes = sample(trial, problem, policy, rounds, runs, lambda trace: trace.arm @ places, census)
-    return np.bincount(codes.astype(int), minlength=len(SEQUENCES))
-
-
-def equal_in_law(trial: Trial, rival: Description, label: str) -> Outcome:
-    tolerance = trial.size(0.025, 0.008, 0.003)
-    runs = samples_for_cells(len(SEQUENCES), tolerance)
-    theirs = sequence_counts(trial.branch("rival"), rival, runs)
-    ours = sequence_counts(trial.branch("linphe"), LINPHE, runs)
-    names = [f"the arms {sequence}" for sequence in SEQUENCES]
-    series = [
-        Series(label, SEQUENCES, theirs / runs, "points"),
-        Series("LinPHE", SEQUENCES, ours / runs, "rings"),
-    ]
-    return same_law(theirs, ours, names, tolerance, trial.false_alarm).having(
-        setting=f"its own sizes, {SHORT}, scale {LINPHE.scale}, independent seeds",
-        blind_spot="A difference that first shows after four rounds, or not in the arms.",
-        plot=Plot("The law of the first four arms", "arms pulled", "frequency", series),
     )
+
+
+def running_sums(trial: Trial, carried: int = 1) -> Outcome:
+    (initial, arm), (targets,), (target,) = columns("W x"), columns("y", pulls), columns("y_new", 1)
+    history, longer = sympy.BlockMatrix([[X], [arm.T]]), sympy.BlockMatrix([[targets], [target]])
+    afresh = initial + sympy.block_collapse(history.T @ longer)
+    updated = carried * (initial + X.T @ targets) + arm @ target
+    grown = sympy.block_collapse(history.T @ history)
+    pairs = [(updated, afresh), (X.T @ X + arm @ arm.T, grown)]
+    return identities(pairs, EVERY_SIZE)
 
 
 REUSED = [
@@ -133,7 +104,15 @@ CLAIM = Claim(
     statement=STATEMENT,
     rests_on=("closed-form",),
     headline="exact-arithmetic",
+    errata=[REPEATED_MEMBER],
     checks=[
+        Check(
+            "running-sums",
+            "symbolic",
+            "A member's running sums are the ones that LinPHE forms afresh",
+            running_sums,
+            [Control("forgetful", "The member forgets its earlier sum", {"carried": 0})],
+        ),
         Check(
             "pathwise",
             "property",

@@ -9,6 +9,7 @@ import numpy as np
 
 from theory_check.bandits.descriptions import theorem_ensemble
 from theory_check.bandits.laws import Array
+from theory_check.claims import optimism_constants
 from theory_check.claims.common import problems
 from theory_check.claims.common.counting import (
     Fractions,
@@ -38,7 +39,8 @@ from theory_check.theory.ensemble_size import (
 from theory_check.theory.setting import Setting
 
 STATEMENT = r"""
-Call a member optimistic if x*ᵀθ̃ ≥ β_T‖x*‖_{V⁻¹}. Let q be one member's chance of counting.
+Let λ ≥ 1, as in Theorem 1. Call a member optimistic if x*ᵀθ̃ ≥ β_T‖x*‖_{V⁻¹}.
+Let q be one member's chance of counting.
 There is an event E* on which at least mp members count at every round, and
 
 $$
@@ -110,7 +112,13 @@ def event_tail(trial: Trial, union: bool = True, copies: int = 1, sizes: int = 3
             "optimism alone counts, with q = p_N and p = p_N/2; a run is one table"
         ),
         blind_spot="An error that leaves the rate between two bounds that are far apart.",
-        plot=Plot("The chance that E* fails", "members m", "probability", series, log_y=True),
+        plot=Plot(
+            "The chance that E* fails",
+            "members m",
+            "probability, or a bound on it",
+            series,
+            log_y=True,
+        ),
     )
 
 
@@ -129,7 +137,7 @@ def event_at_literal_size(
         typical = count_vectors(setting) * shortfall_chance(reading, literal)
         tables = runs_needed(limit, branch.false_alarm, min(typical, limit / 2))
         failures = event_failures(branch, setting, reading, size, tables, size if shared else 1)
-        event = f"At T = {setting.horizon} and m = {size:,}, E* failed"
+        event = f"E* failed, at T = {setting.horizon} and m = {size:,}"
         return at_most(failures, limit, branch.false_alarm, event)
 
     return for_each(trial, list(READINGS), under).having(
@@ -171,7 +179,7 @@ def adaptive_check(name: str, at: problems.Problems, steered_horizon: int) -> Ch
     controls = [
         Control(
             "shared",
-            "Members share one perturbation, and so act as one",
+            "All members share one perturbation, which is simulated as m = 1",
             {"members": 1},
             problems.SMALL,
         ),
@@ -197,10 +205,9 @@ def large_check(name: str) -> Check:
 
     def one_run(trial: Trial) -> Outcome:
         outcome = adaptive(trial, reading, runs=1)
-        members, lowest = outcome.measured["members"], outcome.measured["lowest_share"]
         return outcome.having(
             verdict=Verdict.ILLUSTRATION,
-            summary=f"In one run of {members:,} members the lowest share was {lowest:.4f}.",
+            summary=outcome.gist,
         )
 
     def cost(trial: Trial) -> Cost:
@@ -220,6 +227,7 @@ CLAIM = Claim(
     statement=STATEMENT,
     rests_on=("anti-concentration", "concentration", "hoeffding"),
     headline="adaptive-paper",
+    remarks=[optimism_constants.slides_remark, optimism_constants.assumption_remark],
     checks=[
         adaptive_check("paper", problems.every_problem, steered_horizon=20_000),
         adaptive_check("slides", problems.slides_problems, steered_horizon=4_000),
@@ -273,5 +281,6 @@ CLAIM = Claim(
             hoeffding_covers_binomial,
             [Control("third-of-c", "C/3 in place of C", {"speed": 3})],
         ),
+        *optimism_constants.CHECKS,
     ],
 )

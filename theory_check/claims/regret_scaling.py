@@ -1,31 +1,41 @@
 """Theorem 2: concentration and optimism give √T regret."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
+from typing import Any
 
-import numpy as np
+import sympy
 
-from theory_check.bandits.descriptions import Boundary, Ensemble, ExploreThenCommit, LinPHE, LinTS
-from theory_check.bandits.problem import Problem
+from theory_check.bandits.descriptions import Boundary, Ensemble, LinTS
+from theory_check.claims import unit_ball
+from theory_check.claims.common import symbols
 from theory_check.claims.common.regret_bounds import bound_check
-from theory_check.claims.common.rounds import TIGHT_ROUNDS, Round, played_rounds
-from theory_check.claims.common.sampling import regrets
+from theory_check.claims.common.rounds import (
+    RoundBound,
+    first_moment,
+    played_rounds,
+    search_rounds,
+    spoiled_bounds,
+)
+from theory_check.claims.common.symbols import T, delta, gamma, lam, norms, p
 from theory_check.claims.common.worst_case import (
+    EXPLORE_THEN_COMMIT,
     boundary_growth,
-    growth,
     horizon_growth,
     optimism_growth,
+    smaller_exponent,
 )
+from theory_check.claims.errata import SMALL_LAM
+from theory_check.evidence import smt
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
-from theory_check.evidence.plots import Series
-from theory_check.evidence.properties import search
 from theory_check.theory.radii import ridge_radius
-from theory_check.theory.regret import ensemble_bound, markov_bound
-from theory_check.theory.setting import Setting
+from theory_check.theory.regret import ensemble_bound, general_bound, markov_bound, potential_bound
+from theory_check.theory.setting import SYMBOLIC, Setting
+from theory_check.theory.tails import hoeffding_radius
 
 STATEMENT = r"""
-Let λ ≥ 1, and let a policy pull the best arm for its θ_t. Suppose that ‖θ_t − θ*‖_{V_{t−1}} ≤ γ on
+Let λ ≥ 1 (the paper says λ > 0; see the erratum), and let a policy pull the best arm for its θ_t.
+Suppose that ‖θ_t − θ*‖_{V_{t−1}} ≤ γ on
 an event E_{1,t}. Suppose that on an event E_{2,t} fixed by the past, with probability at least p
 given the past, E_{1,t} holds and θ_t is truly optimistic: J(θ_t) ≥ J(θ*). Then
 
@@ -39,25 +49,26 @@ and 1/p are measured on a boundary policy of ours, which meets these two hypothe
 """
 
 
-def per_round(
-    trial: Trial, bound: Callable[[float, float, float], float] = markov_bound
-) -> Outcome:
-    def sides(state: Round) -> tuple[float, float]:
-        radius = float(state.distances.max())
-        pessimism = state.pessimism(radius)
-        # Each member's regret, less the part that its own width covers, is at most g too.
-        excess = state.best_value - state.pulled @ state.truth - radius * state.widths
-        if state.optimism == 0:
-            return 0.0, 0.0  # the inequality says nothing
-        return max(pessimism, excess.max() - 1e-12), bound(
-            radius, state.optimism, state.widths.mean()
-        )
-
-    outcome = search(trial, played_rounds(), sides, trial.size(60, 400, 4000), TIGHT_ROUNDS)
+def per_round(trial: Trial, bound: RoundBound = first_moment) -> Outcome:
+    outcome = search_rounds(trial, played_rounds(), bound, trial.size(40, 300, 4000))
     return outcome.having(
         setting="States of the real algorithm with d ≤ 3, K ≤ 4, m ≤ 30 and t ≤ 31, and two built "
         "ones; γ is the largest member's distance from θ*, and p the truly optimistic share"
     )
+
+
+def assembly(trial: Trial, bound: Callable[[Setting, Any, Any], Any] = general_bound) -> Outcome:
+    regret, widths, expected, squares = norms("R sum_w sum_Ew sum_w2")
+    premises = [
+        *symbols.IN_RANGE,
+        regret <= gamma * widths + markov_bound(gamma, p, expected),
+        expected <= widths + hoeffding_radius(T, 1 / sympy.sqrt(lam), delta),
+        widths**2 <= T * squares,  # Cauchy–Schwarz
+        squares <= potential_bound(SYMBOLIC),  # Lemma 5, for λ ≥ 1
+    ]
+    domain = f"{symbols.EVERY_SETTING}; all γ and p > 0"
+    anchor = symbols.ANCHOR | {gamma: 1, p: sympy.Rational(1, 4)}
+    return smt.prove(premises, regret <= bound(SYMBOLIC, gamma, p), domain, anchor)
 
 
 def ensemble_of(members: int) -> Callable[[Setting], Ensemble]:
@@ -74,28 +85,6 @@ def dimension_growth(trial: Trial, exponent: float = 0.5) -> Outcome:
     return boundary_growth(trial, "d", {dim: (Boundary(4, 0.5), dim) for dim in dims}, exponent)
 
 
-def unit_ball_growth(trial: Trial, exponent: float = 1.5) -> Outcome:
-    dims, horizon, runs = (2, 4, 8, 16), trial.size(20_000, 50_000, 50_000), trial.size(12, 32, 256)
-    samples, predicted = [], []
-    for dim in dims:
-        scale = ridge_radius(Setting(dim, 1, horizon))
-        problem = Problem.unit_ball(np.eye(dim)[0])
-        samples.append(regrets(trial.branch(dim), problem, LinPHE(scale), horizon, runs))
-        predicted.append((dim - 1) * scale * np.sqrt(horizon / 2))
-    outcome = growth(dims, samples, exponent, "d", "regret on the unit ball")
-    assert outcome.plot is not None
-    heuristic = Series("(d − 1)·β_T·√(T/2), our heuristic", dims, predicted, "rings")
-    return outcome.having(
-        setting=f"its own sizes, LinPHE at scale β_T, T = {horizon:,}, ‖θ*‖ = 1, {runs} runs each",
-        measured={**outcome.measured, "against_heuristic": outcome.measured["means"] / predicted},
-        plot=replace(outcome.plot, series=[*outcome.plot.series, heuristic]),
-    )
-
-
-def smaller_exponent(exponent: float) -> list[Control]:
-    return [Control("smaller-exponent", f"An exponent of {exponent:g}", {"exponent": exponent})]
-
-
 # These fail rarely and badly, so they get more runs, and shorter ones to pay for it.
 ERRATIC = {"runs": 512, "shorten": 4, "fewest_pilots": 64}
 
@@ -106,6 +95,7 @@ CLAIM = Claim(
     statement=STATEMENT,
     rests_on=("markov-step", "elliptical-potential", "hoeffding"),
     headline="horizon",
+    errata=[SMALL_LAM],
     checks=[
         Check(
             "horizon",
@@ -113,26 +103,18 @@ CLAIM = Claim(
             "The worst-case regret of 1,000 members, divided by β_T, grows as T^{1/2} at most",
             partial(horizon_growth, policy=ensemble_of(1000)),
             [
-                Control(
-                    "explore-then-commit",
-                    "Explore for T^{2/3}, then commit (not divided)",
-                    {
-                        "policy": lambda setting: ExploreThenCommit(
-                            round(setting.horizon ** (2 / 3))
-                        ),
-                        "shorten": 4,
-                        "in_beta": False,
-                    },
-                    drawn=True,
-                ),
+                EXPLORE_THEN_COMMIT,
                 Control(
                     "greedy",
-                    "Greedy (not divided)",
-                    {"policy": lambda setting: LinTS(scale=0), "in_beta": False, **ERRATIC},
+                    "Greedy, over horizons a quarter as long",
+                    {"policy": lambda setting: LinTS(scale=0), **ERRATIC},
                     drawn=True,
                 ),
                 Control(
-                    "one-member", "One member", {"policy": ensemble_of(1), **ERRATIC}, drawn=True
+                    "one-member",
+                    "One member, over horizons a quarter as long",
+                    {"policy": ensemble_of(1), **ERRATIC},
+                    drawn=True,
                 ),
             ],
             cost=lambda trial: Cost(trial.size(1, 2, 8)),
@@ -140,20 +122,9 @@ CLAIM = Claim(
         Check(
             "per-round",
             "property",
-            "A round's regret is at most γ‖X_t‖_{V⁻¹} + (2γ/p)·E‖X_t‖_{V⁻¹}, by way of g",
+            "A round's regret is at most γ‖X_t‖_{V⁻¹} + (2γ/p)·E‖X_t‖_{V⁻¹}",
             per_round,
-            [
-                Control(
-                    "smaller-constant",
-                    "1.9 in place of 2",
-                    {"bound": lambda *state: 0.95 * markov_bound(*state)},
-                ),
-                Control(
-                    "no-optimism",
-                    "Without the factor 1/p",
-                    {"bound": lambda radius, optimism, width: markov_bound(radius, 1, width)},
-                ),
-            ],
+            spoiled_bounds(first_moment),
             cost=lambda trial: Cost(trial.size(0.4, 2, 20), divisible=False),
         ),
         Check(
@@ -173,17 +144,23 @@ CLAIM = Claim(
         Check(
             "optimism",
             "monte-carlo",
-            "Regret grows as 1/p at most",
+            "Regret grows as 1/p at most (second-moment shows that 1/√p is the true rate)",
             partial(optimism_growth, exponent=1),
             smaller_exponent(0.25),
         ),
+        *unit_ball.CHECKS,
         Check(
-            "unit-ball",
-            "monte-carlo",
-            "With the theorem's scale, regret on the unit ball grows as d^{3/2} at most",
-            unit_ball_growth,
-            [Control("linear", "An exponent of 1, as for LinUCB", {"exponent": 1.0})],
-            cost=lambda trial: Cost(trial.size(0.4, 3, 20), divisible=False),
+            "assembly",
+            "smt",
+            "Summing the rounds with Lemmas 5 and 12 gives the bound",
+            assembly,
+            [
+                Control(
+                    "double-p",
+                    "The bound for 2p",
+                    {"bound": lambda setting, radius, p: general_bound(setting, radius, 2 * p)},
+                )
+            ],
         ),
         bound_check(
             "The theorem's ensemble exceeds the bound with probability ≤ 4δ", ensemble_bound, 4

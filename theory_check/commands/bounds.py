@@ -4,26 +4,41 @@ import json
 from argparse import Namespace
 
 from theory_check.commands.options import given_setting
+from theory_check.theory.certified_size import certified_size, sharp_reading
 from theory_check.theory.ensemble_size import PAPER, SLIDES, ensemble_size, has_small_delta
 from theory_check.theory.radii import estimate_radius, ridge_radius
-from theory_check.theory.regret import ensemble_bound, informative_horizon, trivial_bound
+from theory_check.theory.regret import (
+    ensemble_bound,
+    informative_horizon,
+    sharper_ensemble_bound,
+    trivial_bound,
+)
 from theory_check.theory.setting import Setting
 
 
 def run(options: Namespace) -> int:
     setting = Setting(**given_setting(options))
+    certified, sharper = certified_size(setting, sharp_reading(setting)), sharper_ensemble_bound
     rows = [
         ("beta", "β_T, the ridge radius", ".6f", float(ridge_radius(setting))),
         ("gamma", "γ, the radius of a selected estimate", ".6f", float(estimate_radius(setting))),
         ("members", "members, paper's reading", "d", ensemble_size(setting, PAPER)),
         ("members_slides", "members, slides' reading", "d", ensemble_size(setting, SLIDES)),
-        ("regret_bound", "Theorem 1's regret bound", ".2f", float(ensemble_bound(setting))),
-        ("trivial_bound", "trivial bound, 2ST", ".2f", float(trivial_bound(setting))),
+        ("members_certified", "members, by exact counting (derived here)", "d", certified),
+        ("trivial_bound", "trivial regret bound, 2ST", ".2f", float(trivial_bound(setting))),
+        ("regret_bound", "Theorem 1's bound", ".2f", float(ensemble_bound(setting))),
+        ("informative_from", "  below 2ST from T =", "d", informative_horizon(setting)),
         (
-            "informative_from",
-            "Theorem 1's is below 2ST from T =",
+            "second_moment_bound",
+            "second-moment bound (derived here)",
+            ".2f",
+            float(sharper(setting)),
+        ),
+        (
+            "second_moment_informative_from",
+            "  below 2ST from T =",
             "d",
-            informative_horizon(setting),
+            informative_horizon(setting, sharper),
         ),
     ]
     unmet = ["λ ≥ 1"] * (setting.lam < 1) + ["δ/T ≤ p_N/2"] * (not has_small_delta(setting))

@@ -2,12 +2,14 @@
 
 from argparse import Namespace
 from difflib import get_close_matches
+from typing import Any
 
 from theory_check.claims import load_claims
 from theory_check.commands.work import approve, exit_status, run_with_progress
-from theory_check.evidence.checking import check_result, check_tasks, instances
-from theory_check.evidence.model import Verdict
-from theory_check.report.record import check_record, read_record
+from theory_check.evidence.checking import check_result, check_tasks, erratum_task, instances
+from theory_check.evidence.model import Check, Claim, Erratum, Plan, Verdict
+from theory_check.evidence.results import ErratumResult, erratum_name
+from theory_check.report.record import check_record, erratum_record, read_record
 from theory_check.report.terminal import print_replay
 
 
@@ -19,16 +21,31 @@ def run(options: Namespace) -> int:
         hint = f"; did you mean {' or '.join(near)}?" if near else ""
         raise ValueError(f"{options.results} has no check {name!r}{hint}")
     for claim in load_claims():
+        for erratum in claim.errata:
+            if erratum_name(erratum) == name:
+                return _replay_erratum(claim, erratum, plan, recorded[name])
         for check in claim.checks:
-            settings = instances(claim, check, plan)
-            if name in settings:
-                others = settings.keys() - {name}
-                tasks = [
-                    task for task in check_tasks(claim, check, plan) if task.name not in others
-                ]
-                outcomes = run_with_progress(tasks, approve(tasks, options))
-                result = check_result(claim, check, name, settings[name], outcomes)
-                same = check_record(result) == recorded[name]
-                print_replay(result, same)
-                return exit_status([result.verdict] + [Verdict.INCONCLUSIVE] * (not same))
+            if name in instances(claim, check, plan):
+                return _replay_check(claim, check, plan, recorded[name], options)
     raise ValueError(f"this version of theory_check has no check {name!r}")
+
+
+def _replay_check(claim: Claim, check: Check, plan: Plan, recorded: Any, options: Namespace) -> int:
+    name, settings = options.check, instances(claim, check, plan)
+    others = settings.keys() - {name}
+    tasks = [task for task in check_tasks(claim, check, plan) if task.name not in others]
+    outcomes = run_with_progress(tasks, approve(tasks, options))
+    result = check_result(claim, check, name, settings[name], outcomes)
+    same = check_record(result) == recorded
+    print_replay(
+        f"{name}: {result.verdict}. {result.summary}", result.outcome, result.controls, same
+    )
+    return exit_status([result.verdict] + [Verdict.INCONCLUSIVE] * (not same))
+
+
+def _replay_erratum(claim: Claim, erratum: Erratum, plan: Plan, recorded: Any) -> int:
+    name, outcome = erratum_task(erratum, plan).run()
+    result = ErratumResult(erratum, outcome)
+    same = erratum_record(claim, result) == recorded
+    print_replay(f"{name}: {outcome.verdict}. {outcome.summary}", outcome, [], same)
+    return 0 if same and result.confirmed else exit_status([Verdict.INCONCLUSIVE])

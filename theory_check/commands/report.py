@@ -8,7 +8,7 @@ from theory_check.claims.common.problems import SMALL
 from theory_check.commands.options import given_setting
 from theory_check.commands.work import approve, exit_status, run_with_progress
 from theory_check.evidence.checking import claim_results, claim_tasks
-from theory_check.evidence.model import Plan
+from theory_check.evidence.model import Plan, Verdict
 from theory_check.report.contents import page_names, render
 from theory_check.report.findings import Findings
 from theory_check.report.folder import claim_folder
@@ -30,4 +30,5 @@ def run(options: Namespace) -> int:
         findings = Findings(plan, results, omitted, options.out)
         folder.replace_report(render(findings, jobs))
     print_summary(findings)
-    return exit_status(findings.verdicts)
+    unconfirmed = [Verdict.INCONCLUSIVE for erratum in findings.errata if not erratum.confirmed]
+    return exit_status(findings.verdicts + unconfirmed)

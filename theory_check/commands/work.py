@@ -24,8 +24,10 @@ def approve(tasks: Sequence[Task], options: Namespace) -> int:
     cost = total_cost(tasks, jobs)
     require_feasible(cost.seconds, cost.memory)
     if cost.seconds > HOUR and not options.allow_long:
+        longest = max(tasks, key=lambda task: task.cost.seconds)
         raise ValueError(
-            f"this would take about {cost.seconds / HOUR:.1f} hours on {counted(jobs, 'worker')}; "
+            f"this would take about {cost.seconds / HOUR:.1f} hours on {counted(jobs, 'worker')}, "
+            f"{longest.cost.seconds / jobs / HOUR:.1f} of them for {longest.name}; "
             "pass --allow-long to go ahead"
         )
     return jobs

@@ -50,12 +50,18 @@ def _pull(game: Game) -> int:
         _pull_from_ball(game)
         return -1
     game.scores[:] = 0.0
-    for i in range(len(game.theta)):
-        add(game.scores, game.theta[i], game.coordinates[i])
+    theta, rows, paired = game.theta, game.coordinates, len(game.theta) // 2 * 2
+    for i in range(0, paired, 2):  # two coordinates a pass, which halves the stores
+        first, second = theta[i], theta[i + 1]
+        for k in range(len(game.scores)):
+            game.scores[k] += first * rows[i, k] + second * rows[i + 1, k]
+    if paired < len(theta):
+        add(game.scores, theta[paired], rows[paired])
     index, highest = 0, game.scores[0]
     for k in range(len(game.scores)):
-        if game.scores[k] > highest:
-            index, highest = k, game.scores[k]
+        score = game.scores[k]
+        index = k if score > highest else index
+        highest = score if score > highest else highest
     for i in range(len(game.arm)):
         game.arm[i] = game.coordinates[i, index]
     game.pulls[index] += 1
@@ -71,6 +77,8 @@ def _record(game: Game, trace: Trace, at: tuple[int, int], index: int, regret: f
     trace.error[at] = distance(game, game.theta, game.truth)
     trace.ridge_error[at] = distance(game, game.spare, game.truth)
     trace.width[at] = width(game, game.arm)
+    rise = dot(game.best_arm, game.theta) - dot(game.best_arm, game.spare)
+    trace.lift[at] = rise / width(game, game.best_arm)
     trace.excess_value[at] = dot(game.arm, game.theta) - dot(game.best_arm, game.truth)
     trace.optimistic_fraction[at] = game.census[0]
     trace.counting_fraction[at] = game.census[1]

@@ -54,6 +54,8 @@ def simulate(
         raise ValueError(f"problem must be a Problem, not {problem!r}")
     if not isinstance(policy, Description):
         raise ValueError(f"policy must be an Ensemble, LinPHE, LinTS or LinUCB, not {policy!r}")
+    if not isinstance(census, bool | np.bool_):
+        raise ValueError(f"census must be True or False, not {census!r}")
     require_count("horizon", horizon)
     require_count("runs", runs)
     require_seed(seed)

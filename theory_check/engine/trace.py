@@ -14,6 +14,7 @@ class Trace(NamedTuple):
     error: Array  # ‖θ_t − θ*‖_V
     ridge_error: Array  # ‖θ̂ − θ*‖_V
     width: Array  # ‖X_t‖_{V⁻¹}
+    lift: Array  # x*ᵀ(θ_t − θ̂)/‖x*‖_{V⁻¹}, or NaN if x* is zero
     excess_value: Array  # J(θ_t) − J(θ*)
     # The rest is NaN without a census.
     optimistic_fraction: Array  # the share of members with x*ᵀθ̃ ≥ s‖x*‖_{V⁻¹}

@@ -5,8 +5,14 @@ from dataclasses import replace
 from graphlib import TopologicalSorter
 from typing import Any
 
-from theory_check.evidence.model import Check, Claim, Control, Outcome, Plan
-from theory_check.evidence.results import CheckResult, ClaimResult, ControlResult
+from theory_check.evidence.model import Check, Claim, Control, Erratum, Outcome, Plan
+from theory_check.evidence.results import (
+    CheckResult,
+    ClaimResult,
+    ControlResult,
+    ErratumResult,
+    erratum_name,
+)
 from theory_check.evidence.tasks import Task
 
 
@@ -33,13 +39,15 @@ def check_tasks(claim: Claim, check: Check, plan: Plan) -> Iterator[Task]:
         yield replace(task, changes=control.changes)
 
 
+def erratum_task(erratum: Erratum, plan: Plan) -> Task:
+    return Task.planned(erratum_name(erratum), erratum.test, plan, None)
+
+
 def claim_tasks(claims: Sequence[Claim], plan: Plan) -> list[Task]:
-    return [
-        task
-        for claim in claims
-        for check in claim.checks
-        for task in check_tasks(claim, check, plan)
-    ]
+    tasks = [erratum_task(erratum, plan) for claim in claims for erratum in claim.errata]
+    for claim in claims:
+        tasks += [task for check in claim.checks for task in check_tasks(claim, check, plan)]
+    return tasks
 
 
 def check_result(
@@ -65,5 +73,6 @@ def claim_results(
             for name, setting in instances(claim, check, plan).items()
         ]
         premises = {name: results[name] for name in claim.rests_on if name in results}
-        results[claim.id] = ClaimResult(claim, checks, premises)
+        errata = [ErratumResult(each, outcomes[erratum_name(each)]) for each in claim.errata]
+        results[claim.id] = ClaimResult(claim, checks, premises, errata)
     return [results[claim.id] for claim in claims]

@@ -31,7 +31,8 @@ def all_of(parts: Mapping[str, Outcome]) -> Outcome:
         return closest
     sampled = [part.samples for part in parts.values() if part.samples is not None]
     return closest.having(
-        summary=f"{closest.summary.removesuffix('.')} ({name}, the closest of {len(parts)} cases).",
+        summary=f"Of {len(parts)} cases, the nearest to failing is “{name}”. {closest.summary}",
+        gist=closest.gist or closest.summary,
         samples=sum(sampled) if sampled else None,
         witness=None if closest.witness is None else {"case": name, **closest.witness},
         contradicted=any(part.contradicted for part in parts.values()),

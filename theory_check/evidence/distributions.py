@@ -44,8 +44,7 @@ def follows_law(
     upper = distance + band(samples, SUPPORT_ERROR)
     refuted = distance > band(samples, false_alarm)
     summary = (
-        f"The distribution of {samples:,} samples is {number(distance, 2)} from the claimed one: "
-        f"at most {number(upper, 2)} with 99% confidence, against a tolerance of {tolerance:g}."
+        f"The distribution of {samples:,} samples is {number(distance, 2)} from the claimed one."
     )
     detectable = detectable_distance(samples, false_alarm)
     return _equality(refuted, distance, upper, tolerance, samples, summary).having(
@@ -86,8 +85,7 @@ def same_law(
     worst = int(gaps.argmax())
     summary = (
         f"Over {samples:,} runs of each, the frequencies differ most for {names[worst]}, by "
-        f"{number(gaps[worst], 2)}: at most {number(upper, 2)} in any cell with 99% confidence, "
-        f"against a tolerance of {tolerance:g}."
+        f"{number(gaps[worst], 2)}."
     )
     detectable = math.sqrt(2) * detectable_distance(samples, false_alarm / cells)
     refuted = bool(2 * cells * tails.min() < false_alarm)
@@ -101,6 +99,13 @@ def _equality(
 ) -> Outcome:
     measured = {"distance": float(distance), "upper": upper, "tolerance": tolerance}
     verdict = Verdict.REFUTED if refuted else Verdict.SUPPORTED
+    if refuted:
+        summary += " Chance would not do that, at this check's false-alarm rate."
+    else:
+        summary += (
+            f" With 99% confidence the true difference is at most {number(upper, 2)}, and the "
+            f"tolerance is {tolerance:g}."
+        )
     if not refuted and not upper <= tolerance:
         verdict = Verdict.INCONCLUSIVE
         # The margin shrinks as 1/√n. Once it is tolerance/4, any distance gives a verdict.

@@ -43,14 +43,18 @@ class Outcome:
     summary: str
     setting: str = ""
     """The sizes used, or the domain of a proof."""
+    gist: str = ""
+    """One sentence for the report's first screen, if the summary is too long for it."""
     samples: int | None = None
     closeness: float | None = None
-    """What was measured, as a share of what the statement allows."""
+    """Ranks the cases of one test: what was measured, over what is allowed."""
     detects: str = ""
     """The smallest departure that the test catches with probability 99%."""
     blind_spot: str = ""
     measured: Mapping[str, Any] = field(default_factory=dict)
     witness: Mapping[str, Any] | None = None
+    formal: Sequence[str] = ()
+    """The statement exactly as a prover was given it."""
     contradicted: bool = False
     """Clearly against the statement, by a test that is not allowed to refute."""
     parts: Mapping[str, "Outcome"] = field(default_factory=dict)
@@ -162,6 +166,18 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Erratum:
+    """A reading of a claim that is false as stated. `test` recomputes the witness."""
+
+    id: str
+    title: str
+    stated: str
+    repair: str
+    consequence: str
+    test: Callable[[Trial], Outcome]
+
+
+@dataclass(frozen=True)
 class Claim:
     """`statement` is Markdown. `headline` is the check that speaks for the claim in a summary."""
 
@@ -173,3 +189,5 @@ class Claim:
     rests_on: Sequence[str] = ()
     headline: str = ""
     steps: Sequence[Step] = ()
+    errata: Sequence[Erratum] = ()
+    remarks: Sequence[Callable[[], str]] = ()

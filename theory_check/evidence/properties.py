@@ -16,6 +16,9 @@ from theory_check.evidence.exhaustive import violates
 from theory_check.evidence.model import Outcome, Trial, Verdict
 from theory_check.evidence.words import number
 
+PERSISTENT = 20_000
+"""Examples for a search that is meant to succeed. It ends at the first violation."""
+
 
 class Example(Protocol):
     def describe(self) -> Mapping[str, Any]:
@@ -57,20 +60,23 @@ def search(
         measure(case)
         hypothesis.target(ratios[-1])
 
+    searched = False
     with tempfile.TemporaryDirectory() as home, suppress(_ViolationError):
         set_hypothesis_home_dir(home)  # or it leaves a folder wherever the user happens to be
         try:
             holds()
         finally:
             set_hypothesis_home_dir(None)
+        searched = True
         for case in built:
             measure(case)
 
     tried = len(ratios) + len(violations)
     if violations:
         witness = violations[-1]  # Hypothesis ends by replaying the smallest
+        finder = "A case built to be tight is" if searched else "The search found"
         summary = (
-            f"Found a violation: {number(witness['left'], 4)} > {number(witness['right'], 4)}."
+            f"{finder} a violation: {number(witness['left'], 4)} > {number(witness['right'], 4)}."
         )
         return Outcome(Verdict.REFUTED, summary, samples=tried, witness=witness)
     found = max(ratios[: tried - len(built)])
@@ -86,6 +92,25 @@ def search(
         blind_spot="A violation outside the ranges searched, or in a corner that was missed.",
         measured={"closest_found": found, "closest": max(ratios)},
     )
+
+
+def agreement(
+    trial: Trial,
+    strategy: hypothesis.strategies.SearchStrategy[Case],
+    gap: Callable[[Case], float],
+    tolerance: float,
+    examples: int,
+    subject: str,
+) -> Outcome:
+    """Try to make two computations differ by more than `tolerance`."""
+    outcome = search(trial, strategy, lambda case: (gap(case), tolerance), examples)
+    if not outcome.verdict.is_support:
+        return outcome
+    largest = outcome.measured["closest"] * tolerance
+    extent = f"to within {number(largest, 2)}" if tolerance else "exactly"
+    summary = f"In all {outcome.samples:,} examples {subject} agreed {extent}."
+    measured = {"largest_gap": largest, "tolerance": tolerance}
+    return outcome.having(summary=summary, closeness=None, measured=measured)
 
 
 def _settings(examples: int) -> hypothesis.settings:

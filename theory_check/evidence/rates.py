@@ -43,7 +43,7 @@ class Tally:
 
 
 def at_most(tally: Tally, limit: float, false_alarm: float, event: str) -> Outcome:
-    """Test P(event) ≤ limit. `event` is a clause in the past tense."""
+    """Test P(event) ≤ limit. `event` completes "runs in which …"."""
     outcome = between(tally, 0.0, limit, false_alarm, event)
     if limit >= 1:
         return outcome.set_aside(Verdict.VACUOUS, "The limit is not below 1.")
@@ -51,7 +51,10 @@ def at_most(tally: Tally, limit: float, false_alarm: float, event: str) -> Outco
 
 
 def at_least(tally: Tally, limit: float, false_alarm: float, event: str) -> Outcome:
-    return between(tally, limit, 1.0, false_alarm, event)
+    outcome = between(tally, limit, 1.0, false_alarm, event)
+    if limit <= 0:
+        return outcome.set_aside(Verdict.VACUOUS, "The floor is not above 0.")
+    return outcome
 
 
 def between(
@@ -73,7 +76,11 @@ def between(
         return Verdict.INCONCLUSIVE
 
     verdict = judge(tally)
-    summary = f"{event} in {tally.hits:,} of {tally.runs:,} runs: {_limits(tally, low, high)}."
+    summary = f"Runs in which {event}: {tally.hits:,} of {tally.runs:,}. "
+    if verdict is Verdict.REFUTED:
+        summary += _refutation(tally, low, high, error)
+    else:
+        summary += _limits(tally, low, high)
     if tolerance:
         summary += f" The tolerance is {number(tolerance)}."
     if verdict is Verdict.INCONCLUSIVE:
@@ -98,11 +105,19 @@ def between(
 def _limits(tally: Tally, low: float, high: float) -> str:
     lower, upper = number(tally.lower()), number(tally.upper())
     if low <= 0:
-        return f"a rate of at most {upper} with 99% confidence, against a limit of {number(high)}"
+        return f"With 99% confidence the rate is at most {upper}, and {number(high)} is allowed."
     if high >= 1:
-        return f"a rate of at least {lower} with 99% confidence, against a floor of {number(low)}"
-    allowed = number(low, 4) if low == high else f"{number(low)} to {number(high)}"
-    return f"99% limits {lower} and {upper}, against {allowed}"
+        return f"With 99% confidence the rate is at least {lower}, and {number(low)} is required."
+    claimed = number(low, 4) if low == high else f"{number(low)} to {number(high)}"
+    return f"The 99% limits are {lower} and {upper}, and the claim is {claimed}."
+
+
+def _refutation(tally: Tally, low: float, high: float, error: float) -> str:
+    if tally.rate > high:
+        found = f"at least {number(tally.lower(error))}, and {number(high)} is allowed"
+    else:
+        found = f"at most {number(tally.upper(error))}, and {number(low)} is required"
+    return f"But for a chance of {number(error, 2)}, the rate is {found}."
 
 
 def _what_would_settle(tally: Tally, judge: Callable[[Tally], Verdict]) -> str:
@@ -149,6 +164,11 @@ def runs_needed(
         return unlucky.upper() <= limit and caught is not None and caught <= target
 
     return _grow(math.ceil(math.log(SUPPORT_ERROR) / math.log1p(-limit)), enough)
+
+
+def runs_for_floor(floor: float, false_alarm: float) -> int:
+    """Enough runs to support "rate ≥ floor" at twice the floor, and to refute it at half."""
+    return runs_needed(1 - floor, false_alarm, typical=1 - 2 * floor, aim=1 - floor / 2)
 
 
 def runs_for_equality(rate: float, tolerance: float) -> int:

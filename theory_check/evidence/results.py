@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from theory_check.evidence.combining import weakest
-from theory_check.evidence.model import Check, Claim, Control, Outcome, Step, Verdict
+from theory_check.evidence.model import Check, Claim, Control, Erratum, Outcome, Step, Verdict
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,26 @@ class CheckResult:
         return f"{self.doubt} {self.outcome.summary}".strip()
 
 
+@dataclass(frozen=True)
+class ErratumResult:
+    erratum: Erratum
+    outcome: Outcome
+
+    @property
+    def id(self) -> str:
+        return erratum_name(self.erratum)
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether every witness refuted the reading, as it should."""
+        outcomes = self.outcome.parts.values() or [self.outcome]
+        return all(outcome.verdict is Verdict.REFUTED for outcome in outcomes)
+
+
+def erratum_name(erratum: Erratum) -> str:
+    return f"erratum.{erratum.id}"
+
+
 StepStatus = Literal["proved", "tested", "cited", "open"]
 
 
@@ -56,6 +77,7 @@ class ClaimResult:
     checks: Sequence[CheckResult]
     premises: Mapping[str, "ClaimResult"]
     """The claims that it rests on, so far as they were run."""
+    errata: Sequence[ErratumResult] = ()
 
     def status(self, step: Step) -> StepStatus:
         verdicts = [result.verdict for result in self.checks if result.check.id in step.checks]
@@ -68,15 +90,19 @@ class ClaimResult:
             return "proved"
         return "tested" if verdict is Verdict.SUPPORTED else "open"
 
-    @property
-    def refuted_premises(self) -> list[str]:
-        """The refuted claims that it rests on, directly or not."""
-        found = []
-        for name, premise in self.premises.items():
-            found += [name] * (premise.verdict is Verdict.REFUTED) + premise.refuted_premises
-        return list(dict.fromkeys(found))
+    @cached_property
+    def foundations(self) -> dict[str, "ClaimResult"]:
+        """All that it rests on, directly or not."""
+        found = dict(self.premises)
+        for premise in self.premises.values():
+            found |= premise.foundations
+        return found
 
     @property
+    def refuted_premises(self) -> list[str]:
+        return [name for name, each in self.foundations.items() if each.verdict is Verdict.REFUTED]
+
+    @cached_property
     def verdict(self) -> Verdict:
         own = weakest(result.verdict for result in self.checks)
         if own is not Verdict.REFUTED and self.refuted_premises:
@@ -101,10 +127,19 @@ class ClaimResult:
         ranked = sorted(
             self.checks, key=lambda r: (not r.verdict.counts, r.check.id != self.claim.headline)
         )
-        return ranked[0].summary
+        sentence = ranked[0].outcome.gist or ranked[0].summary
+        if not verdict.is_support:
+            return ranked[0].summary
+        if verdict is Verdict.PROVED and self.claim.steps:
+            return f"Every step is proved by machine. {sentence}"
+        if self.claim.headline not in ("", ranked[0].check.id):
+            return f"The main check is no evidence at these settings. Another found: {sentence}"
+        return sentence
 
     @property
     def controls(self) -> list[ControlResult]:
-        """Each once, although a check's controls serve all its settings."""
-        by_check = {result.check.id: result.controls for result in self.checks}
+        """Those of the checks that count, each once although it serves all a check's settings."""
+        by_check = {
+            result.check.id: result.controls for result in self.checks if result.verdict.counts
+        }
         return [control for controls in by_check.values() for control in controls]

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from theory_check.evidence.results import CheckResult, ClaimResult, ControlResult
-from theory_check.evidence.words import percent
 from theory_check.report.figures import figure_name
 from theory_check.report.findings import Findings
 from theory_check.report.markup import badge, bullets, document, table, typeset
@@ -25,10 +24,16 @@ def claim_page(result: ClaimResult, findings: Findings) -> str:
             f"## Verdict: {badge(result.verdict)}",
             typeset(result.evidence),
             table(["check", "kind", "statement", "verdict", "controls caught"], _rows(result)),
+            *(
+                f"> **Erratum:** [{typeset(each.erratum.title)}](errata.md). "
+                "The claim is checked as corrected."
+                for each in result.errata
+            ),
             *_pictures(result),
             "## How close it came",
             *(block for check in result.checks for block in _margins(check)),
             "## What would have been caught",
+            "A control runs once, at the setting that it names or else at its check's own sizes.",
             *_controls(result),
             *_argument(result),
             "## Run it again",
@@ -40,7 +45,8 @@ def claim_page(result: ClaimResult, findings: Findings) -> str:
 def replay_commands(findings: Findings, names: list[str]) -> str:
     results = shlex.quote((findings.folder / "results.json").as_posix())
     lines = (f"python -m theory_check replay {results} {name}" for name in names)
-    return "```sh\n" + "\n".join(lines) + "\n```"
+    reminder = "After `make report`, first run `. .venv/bin/activate`."
+    return reminder + "\n\n```sh\n" + "\n".join(lines) + "\n```"
 
 
 def witness_block(witness: Mapping[str, Any]) -> str:
@@ -85,7 +91,7 @@ def _pictures(result: ClaimResult) -> Iterator[str]:
         yield "## Pictures"
     for check, plot in pictured:
         yield f"![{plot.title}]({figure_name(check)})"
-        yield f"{_short(check)}. {typeset(_setting(check))}."
+        yield f"{_short(check)}: {typeset(_setting(check))}."
 
 
 def _setting(check: CheckResult) -> str:
@@ -99,9 +105,13 @@ def _margins(check: CheckResult) -> Iterator[str]:
     facts = [f"{label}: {typeset(_setting(check))}."] if _setting(check) else []
     if outcome.samples:
         facts.append(f"Samples: {outcome.samples:,}.")
-    if outcome.closeness is not None:
-        facts.append(f"It used {percent(outcome.closeness)} of what the statement allows.")
     yield bullets(facts)
+    if outcome.formal:
+        statement = "\n".join(outcome.formal)
+        yield (
+            "<details><summary>As the prover had "
+            f"it</summary>\n\n```text\n{statement}\n```\n\n</details>"
+        )
     if outcome.parts:
         rows = (
             [typeset(name), part.verdict, typeset(part.summary)]
@@ -124,7 +134,7 @@ def _controls(result: ClaimResult) -> Iterator[str]:
         ]
         if group[0].outcome.blind_spot:
             sentences.append(f"It could not see: {typeset(group[0].outcome.blind_spot)}")
-        yield " ".join([f"**`{check_id}`**.", *sentences])
+        yield " ".join([f"**`{check_id}`**.", *sentences, "Its controls:"])
         yield bullets(map(_control_line, group[0].controls))
 
 

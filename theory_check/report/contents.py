@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import joblib
 
 from theory_check.evidence.model import Claim
+from theory_check.report.argument_map import MAP, draw_map
 from theory_check.report.claim_page import claim_page
+from theory_check.report.errata_page import errata_page
 from theory_check.report.figures import draw, figure_name, plot_with_controls
 from theory_check.report.findings import Findings
 from theory_check.report.record import results_json
@@ -13,17 +15,21 @@ from theory_check.report.summary_page import summary_page
 
 
 def page_names(claims: Sequence[Claim]) -> list[str]:
-    return ["README.md", "results.json", *(f"{claim.id}.md" for claim in claims)]
+    return ["README.md", "results.json", "errata.md", *(f"{claim.id}.md" for claim in claims)]
 
 
 def render(findings: Findings, jobs: int) -> dict[str, bytes]:
     """Each file's contents, by its path in the folder."""
     pages = {f"{each.claim.id}.md": claim_page(each, findings) for each in findings.claims}
     pages |= {"README.md": summary_page(findings), "results.json": results_json(findings)}
+    if findings.has_errata_page:
+        pages["errata.md"] = errata_page(findings)
     plots = {
         figure_name(check): plot for check in findings.checks if (plot := plot_with_controls(check))
     }
-    images = joblib.Parallel(jobs)(joblib.delayed(draw)(plot) for plot in plots.values())
-    return dict(zip(plots, images, strict=True)) | {
-        name: text.encode() for name, text in pages.items()
-    }
+    drawings = [
+        joblib.delayed(draw_map)(findings.claims),
+        *map(joblib.delayed(draw), plots.values()),
+    ]
+    images = dict(zip([MAP, *plots], joblib.Parallel(jobs)(drawings), strict=True))
+    return images | {name: text.encode() for name, text in pages.items()}

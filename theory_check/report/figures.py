@@ -103,7 +103,7 @@ def _draw_series(axes: "Axes", series: Series, colour: str) -> None:
 
 
 def _set_scales(axes: "Axes", plot: Plot) -> None:
-    from matplotlib.ticker import LogLocator
+    from matplotlib.ticker import LogLocator, MaxNLocator
 
     xs = np.unique(np.concatenate([np.asarray(series.x) for series in plot.series]))
     if plot.log_x:
@@ -112,6 +112,8 @@ def _set_scales(axes: "Axes", plot: Plot) -> None:
         axes.tick_params(axis="x", labelsize=8, labelrotation=45)
     elif len(xs) <= 8:
         axes.set_xticks(xs, [number(x) for x in xs])
+    elif xs.dtype.kind == "i":
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=(1, 2, 5, 10)))
     if plot.log_y:
         axes.set_yscale("log")
         low, high = axes.get_ylim()

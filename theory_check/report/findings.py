@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from theory_check.evidence.model import Plan, Verdict
-from theory_check.evidence.results import CheckResult, ClaimResult
+from theory_check.evidence.results import CheckResult, ClaimResult, ErratumResult
 
 
 @dataclass(frozen=True)
@@ -24,3 +24,11 @@ class Findings:
     @property
     def verdicts(self) -> list[Verdict]:
         return [claim.verdict for claim in self.claims]
+
+    @property
+    def errata(self) -> list[ErratumResult]:
+        return [erratum for claim in self.claims for erratum in claim.errata]
+
+    @property
+    def has_errata_page(self) -> bool:
+        return any(each.claim.errata or each.claim.remarks for each in self.claims)

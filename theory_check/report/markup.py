@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from theory_check.evidence.model import Verdict
 
-SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|([A-Za-z0-9])(?![a-z]))")
-"""A subscript or superscript in a sentence: V_t, V_{t−1}, T^K."""
+SCRIPT = re.compile(r"([_^])(?:\{((?:[^{}]|\{[^{}]*\})*)\}|([A-Za-z0-9])(?![a-z]))")
+"""A subscript or superscript in a sentence: V_t, T^K, ‖x‖_{V_{t−1}}."""
 
 _VERBATIM = re.compile(r"(\$\$.*?\$\$|`[^`]*`)", re.DOTALL)
 _SIGNS = {
@@ -27,7 +27,7 @@ def typeset(text: str) -> str:
 def _typeset_prose(text: str) -> str:
     def script(match: re.Match[str]) -> str:
         tag = "sub" if match[1] == "_" else "sup"
-        return f"<{tag}>{match[2] or match[3]}</{tag}>"
+        return f"<{tag}>{SCRIPT.sub(script, match[2] or match[3])}</{tag}>"
 
     escaped = re.sub(r"([\\*<\[\]$~])", r"\\\1", text)
     return SCRIPT.sub(script, escaped).replace("_", r"\_")

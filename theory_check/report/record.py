@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from theory_check.evidence.budget import SHARE
-from theory_check.evidence.model import PROFILES, Outcome, Plan
-from theory_check.evidence.results import CheckResult, ClaimResult
+from theory_check.evidence.model import PROFILES, Claim, Outcome, Plan
+from theory_check.evidence.results import CheckResult, ClaimResult, ErratumResult
 from theory_check.report.findings import Findings
 from theory_check.theory.setting import Setting
 from theory_check.theory.validation import require_choice, require_seed
@@ -53,7 +53,7 @@ def _outcome_record(outcome: Outcome) -> dict[str, Any]:
         "summary": outcome.summary,
         "scope": outcome.setting,
         "samples": outcome.samples,
-        "closeness": outcome.closeness,
+        "formal": outcome.formal,
         "measured": outcome.measured,
         "witness": outcome.witness,
         "cases": [
@@ -61,7 +61,7 @@ def _outcome_record(outcome: Outcome) -> dict[str, Any]:
             for name, part in outcome.parts.items()
         ],
     }
-    return {key: value for key, value in fields.items() if value or isinstance(value, float)}
+    return {key: value for key, value in fields.items() if value}
 
 
 def check_record(result: CheckResult) -> Any:
@@ -95,6 +95,18 @@ def check_record(result: CheckResult) -> Any:
     return plain_data(record)
 
 
+def erratum_record(claim: Claim, result: ErratumResult) -> Any:
+    record = {
+        "id": result.id,
+        "claim": claim.id,
+        "title": result.erratum.title,
+        "confirmed": result.confirmed,
+        "summary": result.outcome.summary,
+        "witness": result.outcome.witness or {},
+    }
+    return plain_data(record)
+
+
 def _claim_record(result: ClaimResult) -> dict[str, Any]:
     claim = result.claim
     return {
@@ -123,7 +135,11 @@ def results_json(findings: Findings) -> str:
         "omitted": findings.omitted,
         "versions": versions(),
         "claims": [_claim_record(claim) for claim in findings.claims],
-        "errata": [],
+        "errata": [
+            erratum_record(each.claim, erratum)
+            for each in findings.claims
+            for erratum in each.errata
+        ],
     }
     return json.dumps(plain_data(record), indent=1, ensure_ascii=False) + "\n"
 
@@ -138,6 +154,7 @@ def read_record(path: Path) -> tuple[Plan, dict[str, Any]]:
         require_seed(record["seed"])
         setting = Setting(**record["settings"]) if record["settings"] else None
         checks = {check["id"]: check for claim in record["claims"] for check in claim["checks"]}
+        checks |= {erratum["id"]: erratum for erratum in record["errata"]}
     except KeyError as error:
         raise ValueError(f"{path} is not a report's results.json: it lacks {error}") from error
     except (ValueError, TypeError) as error:

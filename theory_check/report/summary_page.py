@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from theory_check.evidence.budget import REPORT_FALSE_ALARM
 from theory_check.evidence.model import Verdict
 from theory_check.evidence.words import counted, number
+from theory_check.report.argument_map import map_section
 from theory_check.report.claim_page import caught
+from theory_check.report.errata_page import VERSION
 from theory_check.report.findings import Findings
 from theory_check.report.markup import badge, bullets, document, table, typeset
 from theory_check.report.record import versions
@@ -46,18 +48,32 @@ def headline(findings: Findings) -> str:
 def caveats(findings: Findings) -> Iterator[str]:
     if findings.omitted:
         yield f"This report is partial: it leaves out {counted(len(findings.omitted), 'claim')}."
-    outside = sum(check.verdict is Verdict.OUTSIDE_HYPOTHESES for check in findings.checks)
-    if outside:
-        yield (
-            f"Your settings are outside the hypotheses of {counted(outside, 'check')}. "
-            "The verdicts rest on the other checks, and say nothing for your settings there."
+    if findings.plan.setting:
+        verdicts = Counter(
+            check.verdict for check in findings.checks if check.setting == findings.plan.setting
         )
+        tally = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()) or "none"
+        yield (
+            f"Checks at your problem ({findings.plan.setting}): {tally}. The other checks, and all "
+            "the controls, use their own sizes."
+        )
+        if verdicts[Verdict.OUTSIDE_HYPOTHESES]:
+            yield (
+                "Your settings are outside the paper's hypotheses. "
+                "The verdicts rest on the other checks."
+            )
+    for erratum in findings.errata:
+        if not erratum.confirmed:
+            yield f"This run did not confirm {erratum.id}."
 
 
 def summary_page(findings: Findings) -> str:
     rows = (
         [
-            f"[{each.claim.id}]({each.claim.id}.md)<br>{typeset(each.claim.source)}",
+            (
+                f"[{each.claim.id}]({each.claim.id}.md) ({each.claim.source}): "
+                f"{typeset(each.claim.title)}"
+            ),
             badge(each.verdict),
             typeset(each.evidence),
             caught(each.controls),
@@ -71,6 +87,8 @@ def summary_page(findings: Findings) -> str:
             *(f"> {caveat}" for caveat in caveats(findings)),
             table(["claim", "verdict", "evidence", "controls caught"], rows),
             PAPER,
+            *_errata(findings),
+            *map_section(findings),
             *_set_aside(findings),
             "## How to read this report",
             "A *control* is a nearby false statement or wrong algorithm, put through the same "
@@ -85,16 +103,31 @@ def summary_page(findings: Findings) -> str:
     )
 
 
+def _errata(findings: Findings) -> Iterator[str]:
+    if findings.has_errata_page:
+        yield "## Errata"
+        yield bullets(
+            typeset(f"{each.erratum.title}. {each.erratum.consequence}") for each in findings.errata
+        )
+        yield (
+            f"The [errata page](errata.md) has each witness and repair, and some remarks. {VERSION}"
+        )
+
+
 def _set_aside(findings: Findings) -> Iterator[str]:
-    rows = [
-        [f"[{check.id}]({each.claim.id}.md)", badge(check.verdict), typeset(check.summary)]
-        for each in findings.claims
-        for check in each.checks
-        if check.verdict in (Verdict.VACUOUS, Verdict.OUTSIDE_HYPOTHESES)
-    ]
+    rows: dict[tuple[str, str], list[str]] = {}  # each check at its first problem
+    for each in findings.claims:
+        for check in each.checks:
+            if check.verdict in (Verdict.VACUOUS, Verdict.OUTSIDE_HYPOTHESES):
+                row = [
+                    f"[{check.id}]({each.claim.id}.md)",
+                    badge(check.verdict),
+                    typeset(check.summary),
+                ]
+                rows.setdefault((each.claim.id, check.check.id), row)
     if rows:
         yield "## Checks that are no evidence"
-        yield table(["check", "verdict", "why, and what was measured"], rows)
+        yield table(["check", "verdict", "why, and what was measured"], rows.values())
 
 
 def _run_facts(findings: Findings) -> Iterator[str]:
@@ -108,4 +141,4 @@ def _run_facts(findings: Findings) -> Iterator[str]:
     if findings.omitted:
         yield f"Left out: {', '.join(findings.omitted)}."
     yield ", ".join(f"{name} {version}" for name, version in versions().items()) + "."
-    yield "Every figure is also in [results.json](results.json)."
+    yield "The measured numbers are also in [results.json](results.json)."

@@ -1,11 +1,13 @@
 """What the commands print."""
 
+from collections.abc import Sequence
+
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from theory_check.evidence.model import Verdict
-from theory_check.evidence.results import CheckResult
+from theory_check.evidence.model import Outcome, Verdict
+from theory_check.evidence.results import ControlResult
 from theory_check.report.claim_page import caught
 from theory_check.report.findings import Findings
 from theory_check.report.record import plain_data
@@ -32,11 +34,13 @@ def print_summary(findings: Findings) -> None:
     print(f"The report is {findings.folder / 'README.md'}")
 
 
-def print_replay(result: CheckResult, same: bool) -> None:
-    print(f"{result.id}: {result.verdict}. {result.summary}")
-    for name, value in plain_data(result.outcome.witness or {}).items():
+def print_replay(
+    heading: str, outcome: Outcome, controls: Sequence[ControlResult], same: bool
+) -> None:
+    print(heading)
+    for name, value in plain_data(outcome.witness or {}).items():
         print(f"  {name} = {value}")
-    for each in result.controls:
+    for each in controls:
         fate = "caught" if each.caught else "GOT THROUGH"
         print(f"control {each.control.id}: {fate}. {each.outcome.summary}")
     print(

@@ -1,5 +1,6 @@
 """Elementary functions that serve numbers, arrays and SymPy expressions alike."""
 
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -34,6 +35,11 @@ def scalar(matrix: Real) -> Real:
     return sympy.Trace(matrix) if is_symbolic(matrix) else matrix[0, 0]
 
 
+@cache
+def _as_float(exact: sympy.Expr) -> float:
+    return float(exact)
+
+
 def constant(exact: sympy.Expr, *, like: Real) -> Real:
     """`exact` itself in a symbolic formula, and its float in a numeric one."""
-    return exact if is_symbolic(like) else float(exact)
+    return exact if is_symbolic(like) else _as_float(exact)

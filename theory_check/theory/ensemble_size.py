@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 import sympy
 
-from theory_check.theory.algebra import Real, exp, log
+from theory_check.theory.algebra import Real, constant, exp, log
 from theory_check.theory.setting import Setting
 
 P_NORMAL_EXACT = sympy.erfc(1 / sympy.sqrt(2)) / 2
@@ -33,8 +33,12 @@ def paper_reading(p_normal: Real) -> Reading:
     return Reading(chance=p_normal / 2, share=p_normal / 4, within_radius=True)
 
 
+def slides_reading(p_normal: Real) -> Reading:
+    return Reading(p_normal, constant(SLIDES_SHARE, like=p_normal), within_radius=False)
+
+
 PAPER = paper_reading(P_NORMAL)
-SLIDES = Reading(chance=P_NORMAL, share=float(SLIDES_SHARE), within_radius=False)
+SLIDES = slides_reading(P_NORMAL)
 
 
 def has_small_delta(setting: Setting) -> bool:

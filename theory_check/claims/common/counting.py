@@ -1,6 +1,7 @@
 """Two ways to test that enough members count: on tables of perturbations, and in real runs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -14,7 +15,7 @@ from theory_check.engine.experiment import Census
 from theory_check.evidence.model import Outcome, Trial
 from theory_check.evidence.plots import Plot, level, spread
 from theory_check.evidence.rates import Tally, at_most, runs_needed
-from theory_check.evidence.words import counted, number
+from theory_check.evidence.words import counted, number, percent
 from theory_check.theory.ensemble_size import P_NORMAL, Reading, shortfall_chance
 from theory_check.theory.radii import perturbation_multiple, perturbation_radius, ridge_radius
 from theory_check.theory.setting import Setting
@@ -41,17 +42,23 @@ def event_failures(
 def census_fractions(
     trial: Trial, reading: Reading, members: int, runs: int
 ) -> tuple[Array, Array]:
+    setting = trial.setting
+    census = Census(cap=perturbation_radius(setting) if reading.within_radius else np.inf)
+    return lowest_shares(trial, Ensemble(members, ridge_radius(setting), setting.lam), census, runs)
+
+
+def lowest_shares(trial: Trial, policy: Ensemble, census: Census, runs: int) -> tuple[Array, Array]:
     """The real algorithm. Every round is counted, and each stretch of rounds keeps its lowest."""
     setting = trial.setting
     starts = stretch_starts(setting.horizon)
     curves = sample(
         trial,
         standard_problem(setting),
-        Ensemble(members, ridge_radius(setting), setting.lam),
+        policy,
         every_round(setting),
         runs,
         lambda trace: np.minimum.reduceat(trace.counting_fraction, starts, axis=1),
-        Census(cap=perturbation_radius(setting) if reading.within_radius else np.inf),
+        census,
     )
     return starts + 1, curves
 
@@ -59,9 +66,16 @@ def census_fractions(
 def census_runs(trial: Trial, reading: Reading, members: int) -> int:
     """Enough for a verdict, if a member counts with a chance of about p_N."""
     setting = trial.setting
-    actual = Reading(P_NORMAL, reading.share, reading.within_radius)
+    actual = replace(reading, chance=P_NORMAL)
     typical = min(setting.horizon * shortfall_chance(actual, members), setting.delta / 2)
     return runs_needed(setting.delta, trial.false_alarm, typical)
+
+
+def _fewest_that_pass(setting: Setting, reading: Reading) -> int:
+    """An m at which the T rounds together would fail a tenth as often as is allowed."""
+    sizes, actual = np.geomspace(10, 1e8, 170).round(), replace(reading, chance=P_NORMAL)
+    failures = setting.horizon * shortfall_chance(actual, sizes)
+    return int(sizes[np.argmax(failures <= setting.delta / 10)])
 
 
 def share_stays_up(
@@ -71,10 +85,7 @@ def share_stays_up(
     setting = trial.setting
     rounds, curves = fractions(trial, reading, members, runs)
     lowest = float(curves.min())
-    event = (
-        f"Among m = {counted(members, 'member')} the share that counts (lowest {lowest:.4f}) "
-        f"fell below p = {number(reading.share)}"
-    )
+    event = f"the share that counts fell below p = {number(reading.share)}"
     failures = Tally.of(curves.min(axis=1) < reading.share)
     outcome = at_most(failures, setting.delta, trial.false_alarm, event)
     series = [
@@ -82,11 +93,21 @@ def share_stays_up(
         level("p, the share required", rounds, reading.share),
         level("p_N", rounds, P_NORMAL),
     ]
+    gist = (
+        f"Over every round of {counted(runs, 'run')}, "
+        f"the lowest share of {counted(members, 'member')} "
+        f"that counted was {percent(lowest, 3)}, where {percent(reading.share, 3)} is required."
+    )
     y_label = "share" if len(rounds) == setting.horizon else "lowest share in a stretch of rounds"
     outcome = outcome.having(
+        summary=f"{gist} {outcome.summary}",
+        gist=gist,
         closeness=reading.share / lowest if lowest else None,
         measured={**outcome.measured, "members": members, "lowest_share": lowest},
-        blind_spot="Arms and noise other than these; an m that is too small by a modest factor.",
+        blind_spot=(
+            f"Too small an m, down to about {_fewest_that_pass(setting, reading):,}. "
+            "Other arms and noise."
+        ),
         plot=Plot(f"The share of {members:,} members that count", "round", y_label, series),
     )
     return given_lam(given_perturbation(outcome, setting), setting)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from theory_check.bandits.laws import Array
 from theory_check.bandits.plain import PlainEnsemble, PlainLinPHE, Policy
+from theory_check.bandits.problem import spiral_arms
 from theory_check.claims.common import strategies
 
 
@@ -100,6 +101,8 @@ def draw_table(
 @st.composite
 def tables(draw: st.DrawFn, longest: int) -> Table:
     dim = draw(st.integers(1, 4))
-    arms, truth = draw(strategies.arm_lists(dim, 1, 5)), draw(strategies.vectors(dim))
-    horizon, rng = draw(st.integers(1, longest)), np.random.default_rng(draw(strategies.seeds))
+    # Two distinct arms and four rounds at least, or most examples would have nothing to compare.
+    arms = np.vstack([spiral_arms(dim, 2), draw(strategies.arm_lists(dim, 0, 3))])
+    truth = draw(strategies.vectors(dim))
+    horizon, rng = draw(st.integers(4, longest)), np.random.default_rng(draw(strategies.seeds))
     return draw_table(arms, truth, draw(strategies.any_lams), horizon, rng)

@@ -17,13 +17,13 @@ LARGE = Setting(dim=10, num_arms=50, horizon=10_000)
 Problems: TypeAlias = Callable[[Plan], dict[str, Setting]]
 
 
-def _labelled(*settings: Setting) -> dict[str, Setting]:
+def labelled(*settings: Setting) -> dict[str, Setting]:
     return {f"{each.dim}-{each.num_arms}-{each.horizon}": each for each in settings}
 
 
 def _by_profile(**profiles: tuple[Setting, ...]) -> Problems:
     def problems(plan: Plan) -> dict[str, Setting]:
-        return _labelled(plan.setting) if plan.setting else _labelled(*profiles[plan.profile])
+        return labelled(plan.setting) if plan.setting else labelled(*profiles[plan.profile])
 
     return problems
 
@@ -34,7 +34,7 @@ slides_problems = _by_profile(quick=(TINY,), default=(SMALL,), full=(SMALL, MEDI
 
 
 def large_problem(plan: Plan) -> dict[str, Setting]:
-    return _labelled(LARGE) if plan.profile == "full" and not plan.setting else {}
+    return labelled(LARGE) if plan.profile == "full" and not plan.setting else {}
 
 
 def given_lam(outcome: Outcome, setting: Setting) -> Outcome:

@@ -1,7 +1,8 @@
 """One round of an ensemble, frozen. An expectation over θ_t is then an average over members."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy
@@ -13,6 +14,10 @@ from theory_check.bandits.laws import Array
 from theory_check.bandits.plain import plain_ensemble, play
 from theory_check.bandits.problem import Problem
 from theory_check.claims.common import strategies
+from theory_check.evidence.model import Control, Outcome, Trial
+from theory_check.evidence.properties import search
+from theory_check.theory.regression import gram_matrix
+from theory_check.theory.regret import markov_bound
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ def played_rounds(draw: st.DrawFn) -> Round:
     rng = np.random.default_rng(draw(strategies.seeds))
     ensemble = plain_ensemble(Ensemble(draw(st.integers(1, 30)), scale, lam), dim, rng)
     pulled = play(Problem(arms, truth), ensemble, draw(st.integers(0, 30)), rng)
-    return Round(arms, lam * np.eye(dim) + pulled.T @ pulled, truth, ensemble.estimates())
+    return Round(arms, gram_matrix(lam, pulled), truth, ensemble.estimates())
 
 
 @st.composite
@@ -79,7 +84,9 @@ def arbitrary_rounds(draw: st.DrawFn) -> Round:
     history = draw(strategies.arm_lists(dim, 0, 2))
     gram = np.eye(dim) + draw(st.integers(1, 99)) * history.T @ history
     members = draw(st.lists(strategies.vectors(dim, 20), min_size=1, max_size=5))
+    members += members[-1:] * draw(st.integers(0, 9))  # a crowd that agrees makes p small or large
     arms, truth = draw(strategies.arm_lists(dim, 1, 3)), draw(strategies.vectors(dim))
+    arms[-1] *= draw(st.sampled_from([1, 0.1, 0]))  # a short arm is a narrow one
     return Round(arms, gram, truth, np.array(members))
 
 
@@ -99,3 +106,45 @@ TIGHT_IN_OPTIMISM = Round(
     members=np.array([[1.0]] + [[0.0]] * 9),
 )
 TIGHT_ROUNDS = (TIGHT_IN_CONSTANT, TIGHT_IN_OPTIMISM)
+
+RoundBound: TypeAlias = Callable[[float, float, Array], float]
+"""A bound on g, from γ, p and the width of each member's arm."""
+
+
+def first_moment(radius: float, optimism: float, widths: Array) -> float:
+    return float(markov_bound(radius, optimism, widths.mean()))
+
+
+def search_rounds(
+    trial: Trial,
+    states: st.SearchStrategy[Round],
+    bound: RoundBound,
+    examples: int,
+    built: Sequence[Round] = TIGHT_ROUNDS,
+    radius_share: float = 1.0,
+) -> Outcome:
+    """Try to break `bound`, with γ the largest member's distance from θ* (times `radius_share`)."""
+
+    def sides(state: Round) -> tuple[float, float]:
+        radius = radius_share * float(state.distances.max())
+        # The bound must cover g, and so what each member's own width leaves of its regret.
+        left_over = state.best_value - state.pulled @ state.truth - radius * state.widths
+        covered = max(state.pessimism(radius), left_over.max() - 1e-12)
+        return covered, bound(radius, state.optimism, state.widths)
+
+    # With p = 0 the inequality says nothing.
+    return search(trial, states.filter(lambda state: state.optimism > 0), sides, examples, built)
+
+
+def spoiled_bounds(bound: RoundBound) -> list[Control]:
+    """Controls that the two built states are certain to catch."""
+    return [
+        Control(
+            "smaller-constant", "1.9 in place of 2", {"bound": lambda *state: 0.95 * bound(*state)}
+        ),
+        Control(
+            "no-optimism",
+            "p taken as 1",
+            {"bound": lambda radius, _, widths: bound(radius, 1, widths)},
+        ),
+    ]

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from theory_check.bandits.descriptions import Boundary, Description
+from theory_check.bandits.descriptions import Boundary, Description, ExploreThenCommit
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import gap_problem
 from theory_check.claims.common.sampling import regrets
 from theory_check.evidence.exponents import exponent_at_most, fit_slope
-from theory_check.evidence.model import Outcome, Trial, Verdict
+from theory_check.evidence.model import Control, Outcome, Trial, Verdict
 from theory_check.evidence.plots import Plot, Series
 from theory_check.theory.radii import ridge_radius
 from theory_check.theory.setting import Setting
@@ -44,7 +44,14 @@ def growth(
         Series("measured", sizes, means, "points", means - margins, means + margins, note),
         Series(f"the bound's slope, {exponent:g}", sizes, line, "limit"),
     ]
-    plot = Plot(f"Regret against {variable}", variable, y_label, series, log_x=True, log_y=True)
+    plot = Plot(
+        f"{y_label[0].upper()}{y_label[1:]} against {variable}",
+        variable,
+        y_label,
+        series,
+        log_x=True,
+        log_y=True,
+    )
     outcome = exponent_at_most(slope, exponent, variable)
     return outcome.having(plot=plot, measured={**outcome.measured, "sizes": sizes, "means": means})
 
@@ -88,7 +95,6 @@ def horizon_growth(
     runs: int = 96,
     shorten: int = 1,
     fewest_pilots: int = 8,
-    in_beta: bool = True,
 ) -> Outcome:
     """The exponent in T at d = K = 2. Dividing by β_T takes out the policy's known √log T."""
     points = {}
@@ -96,8 +102,9 @@ def horizon_growth(
         setting = Setting(dim=2, num_arms=2, horizon=1000 * 4**power // shorten)
         # The worst gap is nearest the end of the grid at short horizons, where runs are cheap.
         pilots = max(fewest_pilots, 400_000 // shorten // setting.horizon)
-        unit = ridge_radius(setting) if in_beta else 1.0
-        points[float(setting.horizon)] = Point(policy(setting), 2, setting.horizon, pilots, unit)
+        points[float(setting.horizon)] = Point(
+            policy(setting), 2, setting.horizon, pilots, ridge_radius(setting)
+        )
     gaps = 0.5 ** np.arange(trial.size(6, 7, 8))
     return worst_case_growth(trial, points, gaps, runs, 0.5, "T", "worst-case regret / β_T")
 
@@ -120,3 +127,18 @@ def optimism_growth(trial: Trial, exponent: float) -> Outcome:
     inverses = trial.size((16, 32, 64), (16, 32, 64, 128, 256), (16, 32, 64, 128, 256))
     policies = {float(inverse): (Boundary(2, 1 / inverse), 2) for inverse in inverses}
     return boundary_growth(trial, "1/p", policies, exponent)
+
+
+def smaller_exponent(exponent: float) -> list[Control]:
+    return [Control("smaller-exponent", f"An exponent of {exponent:g}", {"exponent": exponent})]
+
+
+EXPLORE_THEN_COMMIT = Control(
+    "explore-then-commit",
+    "Explore for T^{2/3}, then commit",
+    {
+        "policy": lambda setting: ExploreThenCommit(round(setting.horizon ** (2 / 3))),
+        "fewest_pilots": 24,
+    },
+    drawn=True,
+)

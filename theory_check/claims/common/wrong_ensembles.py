@@ -10,3 +10,11 @@ def prior_without_lam(description: Ensemble, dim: int, rng: np.random.Generator)
     ensemble = plain_ensemble(description, dim, rng)
     ensemble.sums /= np.sqrt(description.lam)
     return ensemble
+
+
+def inverse_starts_at_lam(
+    description: Ensemble, dim: int, rng: np.random.Generator
+) -> PlainEnsemble:
+    ensemble = plain_ensemble(description, dim, rng)
+    ensemble.inverse = description.lam * np.eye(dim)
+    return ensemble

@@ -13,7 +13,7 @@ from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import LAWS, Array
 from theory_check.bandits.problem import Problem
 from theory_check.engine.draws import GAUSSIAN, draw_index, draw_sum
-from theory_check.engine.game import Game, add, add_gaussian, assign, dot, solve
+from theory_check.engine.game import Game, add, add_gaussian, assign, solve
 from theory_check.engine.jit import kernel
 
 _ROUNDING = 4 * float(np.finfo(float).eps)
@@ -86,12 +86,10 @@ def catch_up(
     for k in range(len(seen)):  # listed without a branch, which could not be predicted
         game.changed[count] = k
         count += game.pulls[k] > seen[k]
-    game.scores[:] = 0.0
     for place in range(count):
         arm = game.changed[place]
-        game.scores[arm] = draw_sum(law, rng, game.pulls[arm] - seen[arm])
-    for i in range(len(total)):
-        total[i] += scale * dot(game.coordinates[i], game.scores)
+        draw = scale * draw_sum(law, rng, game.pulls[arm] - seen[arm])
+        add(total, draw, game.coordinates[:, arm])
 
 
 @kernel

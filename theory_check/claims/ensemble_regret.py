@@ -1,0 +1,138 @@
+"""Theorem 1 and Lemma 3: the regret of linear ensemble sampling."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import sympy
+
+from theory_check.bandits.descriptions import Description, theorem_ensemble
+from theory_check.bandits.problem import standard_problem
+from theory_check.claims.common import hypotheses
+from theory_check.claims.common.problems import every_problem, given_small_delta
+from theory_check.claims.common.regret_bounds import bound_check, display_check
+from theory_check.claims.common.sampling import price
+from theory_check.claims.common.symbols import T, d, sigma
+from theory_check.claims.common.worst_case import EXPLORE_THEN_COMMIT, horizon_growth
+from theory_check.evidence import smt
+from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
+from theory_check.evidence.symbolic import identities, limit_in_logarithm
+from theory_check.theory.ensemble_size import P_NORMAL_EXACT, PAPER
+from theory_check.theory.radii import estimate_radius
+from theory_check.theory.regret import ensemble_bound
+from theory_check.theory.setting import SYMBOLIC, Setting
+
+STATEMENT = r"""
+Let λ ≥ 1, take the paper's m, and perturb at scale β_T. With probability 1 − 4δ,
+
+$$
+R(T) \le \gamma\left(1 + \frac{8}{p_N}\right)\sqrt{2TL_T}
++ \frac{4\gamma}{p_N}\sqrt{\frac{2T}{\lambda}\log\frac{1}{\delta}}
+= O\left((d\log T)^{3/2}\sqrt{T}\right).
+$$
+"""
+
+
+def events(trial: Trial, ridge_in_second: bool = True) -> Outcome:
+    lifted, small, enough, ridge, optimistic, near = sympy.symbols(
+        "lifted small_perturbation enough_members ridge_ellipsoid optimistic within_gamma"
+    )
+    first, second = small & ridge, enough & ridge if ridge_in_second else enough
+    premises = [(lifted & ridge) >> optimistic, (small & ridge) >> near]  # Lemma 2; the triangle
+    transfer = ((lifted & small) | ~second) >> ((optimistic & first) | ~second)
+    return smt.prove(premises, transfer & (first >> near), "every truth value of the six events")
+
+
+def order(trial: Trial, log_power: Any = sympy.S.One * 3 / 2) -> Outcome:
+    ratio = ensemble_bound(SYMBOLIC) / ((d * sympy.log(T)) ** log_power * sympy.sqrt(T))
+    expected = sigma * (1 + 8 / P_NORMAL_EXACT) * (sympy.sqrt(2 * d + 4) + 2) / sympy.sqrt(d)
+    return identities([(limit_in_logarithm(ratio, T), expected)], "T → ∞, for all d, δ, λ, σ and S")
+
+
+def uniform_in_dimension(trial: Trial, ceiling: int = 5) -> Outcome:
+    factor = (sympy.sqrt(2 * d + 4) + 2) / sympy.sqrt(d)
+    return smt.prove([d >= 1], factor <= ceiling, "all d ≥ 1")
+
+
+def floor(setting: Setting) -> float:
+    """p, times the chance of E_{2,T}: E* and the ridge ellipsoid each fail with probability δ."""
+    return float(PAPER.share * (1 - 2 * setting.delta))
+
+
+def both_hypotheses(
+    trial: Trial, policy: Callable[[Setting], Description] = theorem_ensemble
+) -> Outcome:
+    setting = trial.setting
+    outcome = hypotheses.optimistic_often(
+        trial,
+        setting,
+        standard_problem(setting),
+        policy(setting),
+        estimate_radius(setting),
+        floor(setting),
+    )
+    return given_small_delta(outcome, setting)
+
+
+def cost(trial: Trial) -> Cost:
+    runs = hypotheses.floor_runs(trial, floor(trial.setting))
+    return price(trial.setting, theorem_ensemble(trial.setting), runs)
+
+
+CLAIM = Claim(
+    id="ensemble-regret",
+    title="The regret of linear ensemble sampling",
+    source="Theorem 1 and Lemma 3",
+    statement=STATEMENT,
+    rests_on=("concentration", "sufficient-optimism", "optimism", "regret-scaling"),
+    headline="horizon",
+    checks=[
+        Check(
+            "events",
+            "smt",
+            "Lemma 3's events meet the two hypotheses of Theorem 2",
+            events,
+            [
+                Control(
+                    "no-ellipsoid",
+                    "E_{2,t} without the ridge ellipsoid",
+                    {"ridge_in_second": False},
+                )
+            ],
+        ),
+        hypotheses.failure_sum_check(["P_ridge", "P_event_star", "P_azuma"], ["P_one_round"]),
+        display_check(ensemble_bound, optimism_divisor=4),
+        Check(
+            "order",
+            "symbolic",
+            "The bound over (d·log T)^{3/2}√T tends to σ(1 + 8/p_N)(√(2d + 4) + 2)/√d",
+            order,
+            [Control("higher-power", "The same limit over (d·log T)²√T", {"log_power": 2})],
+        ),
+        Check(
+            "uniform-in-d",
+            "smt",
+            "That limit's factor in d is at most 5",
+            uniform_in_dimension,
+            [Control("lower", "At most 4", {"ceiling": 4})],
+        ),
+        Check(
+            "hypotheses",
+            "monte-carlo",
+            "In round T, θ_t is truly optimistic and within γ with probability ≥ (1 − 2δ)p_N/4",
+            both_hypotheses,
+            [hypotheses.UNPERTURBED],
+            every_problem,
+            cost,
+        ),
+        Check(
+            "horizon",
+            "monte-carlo",
+            "At the literal m, worst-case regret divided by β_T grows as T^{1/2} at most",
+            partial(horizon_growth, policy=theorem_ensemble),
+            [EXPLORE_THEN_COMMIT],
+            cost=lambda trial: Cost(trial.size(1, 2, 8)),
+        ),
+        bound_check("Regret exceeds the bound with probability ≤ 4δ", ensemble_bound, 4),
+    ],
+)

@@ -1,0 +1,127 @@
+"""Section 5.1: LinUCB is a case of Theorem 2."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from theory_check.bandits.descriptions import Description, LinTS, LinUCB, theorem_linucb
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import standard_problem
+from theory_check.claims.common import hypotheses, symbols
+from theory_check.claims.common.problems import (
+    SMALL,
+    every_problem,
+    given_lam,
+    given_perturbation,
+    labelled,
+)
+from theory_check.claims.common.regret_bounds import bound_check
+from theory_check.claims.common.sampling import every_round, price, runs_to_see_double, sample
+from theory_check.claims.common.symbols import T, norms, reals
+from theory_check.engine.trace import Trace
+from theory_check.evidence import smt
+from theory_check.evidence.model import Check, Claim, Control, Outcome, Trial
+from theory_check.evidence.rates import Tally, at_most
+from theory_check.theory.radii import ridge_radius
+from theory_check.theory.regret import linucb_bound, linucb_radius
+from theory_check.theory.setting import SYMBOLIC, Setting
+
+STATEMENT = r"""
+LinUCB takes the θ_t of highest value J with ‖θ_t − θ̂‖_V ≤ β_{t−1}. For λ ≥ 1 it meets
+Theorem 2 with
+
+$$
+\gamma = 2\beta_T, \qquad p = 1,
+$$
+
+and so has that theorem's bound with probability 1 − 2δ.
+"""
+
+
+def conditions(trial: Trial, gamma: Callable[[Setting], Any] = linucb_radius) -> Outcome:
+    rounds, error, step, ridge_error = norms("t error step ridge_error")
+    value, best = reals("J_theta J_star")
+    beta = ridge_radius(SYMBOLIC, rounds)
+    premises = [
+        *symbols.IN_RANGE,
+        rounds <= T,
+        error <= step + ridge_error,  # the triangle inequality, through θ̂
+        step <= beta,
+        ridge_error <= beta,  # Lemma 1
+        (ridge_error <= beta) >> (value >= best),  # θ_t maximises J over the ellipsoid
+    ]
+    conclusion = (error <= gamma(SYMBOLIC)) & (value >= best)
+    return smt.prove(premises, conclusion, symbols.EVERY_SETTING, symbols.ANCHOR | {rounds: 99})
+
+
+def runs(trial: Trial) -> int:
+    return runs_to_see_double(trial.setting.delta, trial.false_alarm, trial.setting.delta / 2)
+
+
+def both_hypotheses(
+    trial: Trial, policy: Callable[[Setting], Description] = theorem_linucb
+) -> Outcome:
+    setting = trial.setting
+
+    def failed(trace: Trace) -> Array:
+        met = hypotheses.meets_both(trace, setting, linucb_radius(setting))
+        return np.asarray(~met.all(axis=1))
+
+    flags = sample(
+        trial, standard_problem(setting), policy(setting), every_round(setting), runs(trial), failed
+    )
+    event = "some θ_t was not optimistic, or further than 2β_T from θ*"
+    outcome = at_most(Tally.of(flags), setting.delta, trial.false_alarm, event)
+    outcome = outcome.having(blind_spot="A radius that is too small by less than its slack.")
+    return given_lam(given_perturbation(outcome, setting), setting)
+
+
+# Long enough for the bound to be below the regret of play at random.
+LONG = Setting(dim=1, num_arms=4, horizon=40_000)
+
+CLAIM = Claim(
+    id="linucb-regret",
+    title="LinUCB is the case γ = 2β_T, p = 1",
+    source="Section 5.1",
+    statement=STATEMENT,
+    rests_on=("ridge-ellipsoid", "regret-scaling"),
+    headline="hypotheses",
+    checks=[
+        Check(
+            "conditions",
+            "smt",
+            "Inside Lemma 1's event, θ_t is optimistic and within 2β_T of θ*",
+            conditions,
+            [Control("one-beta", "β_T in place of 2β_T", {"gamma": ridge_radius})],
+        ),
+        hypotheses.failure_sum_check(["P_ridge", "P_azuma"]),
+        Check(
+            "hypotheses",
+            "monte-carlo",
+            "One of the two hypotheses fails in some round with probability ≤ δ",
+            both_hypotheses,
+            [
+                Control(
+                    "narrow", "A fixed radius of 1", {"policy": lambda setting: LinUCB(1.0)}, SMALL
+                ),
+                Control(
+                    "wide", "A fixed radius of 10", {"policy": lambda setting: LinUCB(10.0)}, SMALL
+                ),
+            ],
+            every_problem,
+            lambda trial: price(trial.setting, theorem_linucb(trial.setting), runs(trial)),
+        ),
+        replace(
+            bound_check(
+                "Regret exceeds the bound with probability ≤ 2δ", linucb_bound, 2, theorem_linucb
+            ),
+            id="long-run",
+            problems=lambda plan: labelled(LONG),
+            controls=[
+                Control("random", "Play at random", {"policy": lambda setting: LinTS(1e9)}, LONG)
+            ],
+        ),
+    ],
+)

@@ -1,0 +1,134 @@
+"""The arithmetic of Claim 1: from one member's chance of counting to the size of the ensemble."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import sympy
+
+from theory_check.claims.common import symbols
+from theory_check.claims.common.symbols import K, T, d, delta, norms
+from theory_check.evidence import smt
+from theory_check.evidence.model import Check, Control, Outcome, Trial
+from theory_check.evidence.symbolic import identities
+from theory_check.evidence.words import number
+from theory_check.theory.ensemble_size import (
+    P_NORMAL,
+    P_NORMAL_EXACT,
+    PAPER,
+    SLIDES,
+    Reading,
+    failure_bound,
+    paper_reading,
+    size_constant,
+    unrounded_size,
+)
+from theory_check.theory.radii import gaussian_norm_radius, perturbation_multiple
+from theory_check.theory.setting import SYMBOLIC, Setting
+from theory_check.theory.tails import hoeffding_tail
+
+p_normal, members = sympy.symbols("p_N m", positive=True)
+
+
+def counts_in_range(trial: Trial, values: Any = T) -> Outcome:
+    own, others = norms("n_k other_counts")
+    return smt.prove([own + others <= T - 1], own <= values - 1, "all K and T")
+
+
+def member_chance(trial: Trial, small_delta: bool = True) -> Outcome:
+    counts, escapes = norms("P_counts P_escapes")
+    premises = [counts >= p_normal - escapes, escapes <= delta / T]
+    premises += [delta / T <= p_normal / 2] * small_delta
+    return smt.prove(premises, counts >= paper_reading(p_normal).chance, "all δ/T ≤ p_N/2")
+
+
+def any_delta(trial: Trial, power: int = 4) -> Outcome:
+    ratio = delta / (2 * T)
+    # Lemma 7 at failure rate ratio^power, with its logarithm opened so that Z3 sees the factor.
+    reach = gaussian_norm_radius(d, ratio**power).subs(
+        sympy.log(ratio**-power), power * sympy.log(1 / ratio)
+    )
+    conclusion = (perturbation_multiple(SYMBOLIC) >= reach) & (ratio**power < P_NORMAL_EXACT / 2)
+    return smt.prove(symbols.IN_RANGE, conclusion, symbols.EVERY_SETTING, symbols.ANCHOR)
+
+
+def paper_constant(trial: Trial, constant: Callable[[Reading], Any] = size_constant) -> Outcome:
+    return identities([(constant(paper_reading(p_normal)), 8 / p_normal**2)], "any value of p_N")
+
+
+def union_bound(trial: Trial, size: Callable[[Setting, Reading], Any] = unrounded_size) -> Outcome:
+    share, margin = sympy.symbols("p margin", positive=True)
+    reading = Reading(share + margin, share, within_radius=False)
+    union = T**K * hoeffding_tail(members, 1, members * margin)
+    pairs = [
+        (union, failure_bound(SYMBOLIC, reading, members)),
+        (union.subs(members, size(SYMBOLIC, reading)), delta),
+    ]
+    return identities(pairs, "all K, T, δ and q > p, so both readings")
+
+
+def slides_remark() -> str:
+    paper, slides = size_constant(PAPER), size_constant(SLIDES)
+    return (
+        f"The authors' slides give p = {SLIDES.share} and no C, where the paper proves p = p_N/4. "
+        f"Both hold under Lemma 2's condition. There our Hoeffding constant for {SLIDES.share} is "
+        f"{number(slides)}, which is {number(slides / paper, 2)} times the paper's "
+        f"{number(paper)}. "
+        "That reading is ours: the slides speak of true optimism, "
+        "which adds δ to the chance of failure."
+    )
+
+
+def assumption_remark() -> str:
+    return (
+        f"The proof of Theorem 1 openly assumes δ/T ≤ p_N/2 = {number(P_NORMAL / 2)}. It need not. "
+        "Since γ̃/β_T ≥ √d + 2√ℓ, at a fixed count vector a member counts with probability at least "
+        "p_N − (δ/2T)⁴, which is above p_N/2. The check `optimism.any-delta` proves this."
+    )
+
+
+def half_constant(reading: Reading) -> Any:
+    return size_constant(reading) / 2
+
+
+def size_for_dimension(setting: Setting, reading: Reading) -> Any:
+    return unrounded_size(replace(setting, num_arms=setting.dim), reading)
+
+
+CHECKS = [
+    Check(
+        "counts-in-range",
+        "smt",
+        "Each count is one of the T values 0 … T − 1",
+        counts_in_range,
+        [Control("one-less", "One of T − 1 values", {"values": T - 1})],
+    ),
+    Check(
+        "member-chance",
+        "smt",
+        "A member counts with probability at least p_N − δ/T ≥ p_N/2",
+        member_chance,
+        [Control("any-delta", "By this argument, without δ/T ≤ p_N/2", {"small_delta": False})],
+    ),
+    Check(
+        "any-delta",
+        "smt",
+        "γ̃ covers Lemma 7 at (δ/2T)⁴, which is below p_N/2 for every δ (derived here)",
+        any_delta,
+        [Control("higher-power", "At (δ/2T)⁶", {"power": 6})],
+    ),
+    Check(
+        "constant",
+        "symbolic",
+        "The paper's reading has C = 8/p_N²",
+        paper_constant,
+        [Control("half", "4 in place of 8", {"constant": half_constant})],
+    ),
+    Check(
+        "union-bound",
+        "symbolic",
+        "T^K times Hoeffding's tail is T^K·exp(−m/C), which is δ at m = C(K·log T + log(1/δ))",
+        union_bound,
+        [Control("d-for-k", "d in place of K in m", {"size": size_for_dimension})],
+    ),
+]

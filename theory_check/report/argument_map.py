@@ -1,0 +1,117 @@
+"""The map of the argument: what rests on what, and what is taken on trust."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import mean
+
+from theory_check.evidence.model import Verdict
+from theory_check.evidence.results import ClaimResult
+from theory_check.report.figures import new_figure, png
+from theory_check.report.findings import Findings
+from theory_check.report.markup import bullets
+
+MAP = "figures/map.png"
+MAIN_THEOREM = "ensemble-regret"
+
+_FILLS = {
+    Verdict.PROVED: "#7FCDBB",
+    Verdict.SUPPORTED: "#CFE6F7",
+    Verdict.REFUTED: "#F4A582",
+    Verdict.INCONCLUSIVE: "#FEE08B",
+}
+_NO_EVIDENCE = "#E0E0E0"
+
+
+def map_section(findings: Findings) -> Iterator[str]:
+    steps = Counter(each.status(step) for each in findings.claims for step in each.claim.steps)
+    yield "## The map of the argument"
+    yield f"![What rests on what, coloured by verdict]({MAP})"
+    yield (
+        f"Of {steps.total()} steps, {steps['proved']} are proved by machine, {steps['tested']} are "
+        f"tested, {steps['cited']} cite a known result, and {steps['open']} are open."
+    )
+    for theorem in findings.claims:
+        if theorem.claim.id == MAIN_THEOREM:
+            yield from _trusted(theorem, partial=bool(findings.omitted))
+
+
+def _trusted(theorem: ClaimResult, partial: bool) -> Iterator[str]:
+    cited, tested = [], []
+    for each in [theorem, *theorem.foundations.values()]:
+        link = f"[{each.claim.id}]({each.claim.id}.md#the-argument)"
+        for place, step in enumerate(each.claim.steps, 1):
+            if step.cites:
+                cited.append(f"{step.cites} ({link})")
+            elif each.status(step) == "tested":
+                tested.append(f"step {place} of {link}")
+    yield f"Theorem 1 takes these results on trust{', among the claims in this report' * partial}:"
+    yield bullets(cited) or "None."
+    yield (
+        "The provers are also told the elementary facts printed with each proof: the triangle and "
+        "Cauchy–Schwarz inequalities, the union bound, and the order of quadratic forms."
+        + (
+            " These steps are argued in words and tested, but not proved by machine: "
+            f"{', '.join(tested)}."
+        )
+        * bool(tested)
+    )
+
+
+def _layout(claims: Sequence[ClaimResult]) -> dict[str, tuple[float, float]]:
+    """A claim goes one column to the right of its premises, as near to their height as it can."""
+
+    def depth(result: ClaimResult) -> int:
+        return max((1 + depth(premise) for premise in result.premises.values()), default=0)
+
+    columns = defaultdict(list)
+    for each in claims:
+        columns[depth(each)].append(each)
+    # Claims with no premises are ordered by the first claim that uses them.
+    users = [name for each in claims for name in each.premises] + [each.claim.id for each in claims]
+    places: dict[str, tuple[float, float]] = {}
+
+    def height(result: ClaimResult) -> float:
+        heights = [places[name][1] for name in result.premises]
+        return mean(heights) if heights else users.index(result.claim.id)
+
+    for column, members in sorted(columns.items()):
+        for row, each in enumerate(sorted(members, key=height)):
+            places[each.claim.id] = (column, (row + 0.5) / len(members))
+    return places
+
+
+def draw_map(claims: Sequence[ClaimResult]) -> bytes:
+    from matplotlib.patches import Patch
+
+    places = _layout(claims)
+    figure = new_figure(11, 5.5 if len(claims) > 4 else 2.5)
+    axes = figure.add_axes((0, 0.08, 1, 0.92))
+    axes.set(xlim=(-0.5, max(x for x, _ in places.values()) + 0.5), ylim=(1, 0))
+    axes.axis("off")
+    boxes = {}
+    for each in claims:
+        box = {
+            "boxstyle": "round,pad=0.4",
+            "fc": _FILLS.get(each.verdict, _NO_EVIDENCE),
+            "ec": "#444",
+        }
+        label = f"{each.claim.id}\n{each.claim.source}"
+        boxes[each.claim.id] = axes.text(
+            *places[each.claim.id], label, ha="center", va="center", size=9, bbox=box, zorder=3
+        )
+    arrow = {"arrowstyle": "-|>", "color": "#666", "lw": 0.9, "shrinkA": 5, "shrinkB": 5}
+    for each in claims:
+        for name in each.premises:
+            axes.annotate(
+                "",
+                (0, 0.5),
+                (1, 0.5),
+                boxes[each.claim.id],
+                boxes[name],
+                arrowprops=arrow,
+                zorder=4,
+            )
+    shown = [verdict for verdict in Verdict if any(each.verdict is verdict for each in claims)]
+    handles = [Patch(fc=_FILLS.get(each, _NO_EVIDENCE), ec="#444", label=each) for each in shown]
+    figure.legend(handles=handles, loc="lower center", ncols=len(handles), frameon=False)
+    return png(figure)
