@@ -87,7 +87,7 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="ID",
-        help="check this claim; may be repeated",
+        help="run this claim or study; may be repeated",
     )
     report.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")
     _add_work_limits(report)
@@ -106,7 +106,13 @@ def _parser() -> argparse.ArgumentParser:
     _add_setting(bounds, "", required=True)
     bounds.add_argument("--json", action="store_true", help="print JSON")
 
-    commands.add_parser("list", help="list the claims")
+    calibrate = commands.add_parser("calibrate", help="measure how often the statistical tests err")
+    calibrate.add_argument(
+        "--repeats", type=integer, default=4000, metavar="N", help="of each test (default 4000)"
+    )
+    calibrate.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")
+
+    commands.add_parser("list", help="list the claims and studies")
     return parser
 
 

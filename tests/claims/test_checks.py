@@ -1,14 +1,23 @@
 """The report's own checks, each with its controls, at the quick profile."""
 
+import math
+
 import pytest
 
 from theory_check.claims import load_claims
+from theory_check.claims.errata import SMALL_LAM
 from theory_check.evidence.budget import SLOTS
-from theory_check.evidence.checking import check_result, check_tasks, instances
+from theory_check.evidence.checking import check_result, check_tasks, erratum_task, instances
 from theory_check.evidence.model import PROFILES, Plan, Verdict
+from theory_check.evidence.results import ErratumResult
+from theory_check.studies import load_studies
 
 QUICK = Plan("quick")
-NO_EVIDENCE = {"bound": Verdict.VACUOUS, "every-member": Verdict.ILLUSTRATION}
+NO_EVIDENCE = {
+    "bound": Verdict.VACUOUS,
+    "every-member": Verdict.ILLUSTRATION,
+    "unit-ball-literal": Verdict.ILLUSTRATION,
+}
 CHECKS = [(claim, check) for claim in load_claims() for check in claim.checks]
 
 
@@ -30,5 +39,23 @@ def test_the_check_holds_and_catches_its_controls(claim, check, name):
 
 @pytest.mark.parametrize("profile", PROFILES)
 def test_the_error_budget_covers_every_monte_carlo_check(profile):
-    sampled = [pair for pair in CHECKS if pair[1].kind == "monte-carlo"]
+    claims = load_claims() + load_studies()
+    sampled = [
+        (claim, check) for claim in claims for check in claim.checks if check.kind == "monte-carlo"
+    ]
     assert sum(len(instances(*pair, Plan(profile))) for pair in sampled) <= SLOTS
+
+
+@pytest.mark.parametrize(
+    "erratum", [each for claim in load_claims() for each in claim.errata], ids=lambda each: each.id
+)
+def test_the_erratum_has_its_witness(erratum):
+    assert ErratumResult(erratum, erratum_task(erratum, QUICK).run()[1]).confirmed
+
+
+def test_the_small_lambda_witness_is_the_one_worked_by_hand():
+    witness = erratum_task(SMALL_LAM, QUICK).run()[1].witness
+    bound = 1e-3 * (
+        3 * math.sqrt(40 * 21 * math.log(1 + 20 / 21e-6)) + math.sqrt(40e6 * math.log(20))
+    )
+    assert (witness["regret"], witness["bound"]) == pytest.approx((19.8, bound))

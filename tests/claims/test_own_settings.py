@@ -13,7 +13,9 @@ from theory_check.theory.setting import Setting
 def verdicts(**changes):
     setting = replace(Setting(dim=2, num_arms=2, horizon=4, delta=0.2), **changes)
     tasks = claim_tasks(load_claims(), Plan("quick", setting=setting))
-    outcomes = dict(task.run() for task in tasks if "@" in task.name)
+    outcomes = dict(
+        task.run() for task in tasks if task.trial.setting == setting and "@" in task.name
+    )
     return {name.partition("@")[0]: outcome.verdict for name, outcome in outcomes.items()}
 
 

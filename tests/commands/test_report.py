@@ -5,9 +5,11 @@ import re
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from theory_check import theory
 from theory_check.claims import CLAIM_IDS
 from theory_check.cli import main
 
@@ -35,6 +37,7 @@ def test_every_claim_holds_and_every_link_leads_somewhere(report):
     assert {claim["verdict"] for claim in claims} <= {"supported", "proved"}
     pages = " ".join(page.read_text(encoding="utf-8") for page in report.glob("*.md"))
     files = {path.relative_to(report).as_posix() for path in report.rglob("[!.]*.*")}
+    assert "\\_{" not in pages
     assert set(re.findall(r"\]\(([^)#]+)", pages)) == files
 
 
@@ -63,6 +66,56 @@ def test_replay_notices_a_record_that_it_cannot_repeat(report, tmp_path, capsys)
     assert main(["replay", str(altered), "concentration.exact-law", "--jobs=1"]) == 3
     assert main(["replay", str(altered), "concentration.exact"]) == 2
     assert "did you mean concentration.exact-law" in capsys.readouterr().err
+
+
+def test_an_erratum_replays_without_changing_the_status(report):
+    errata = stored(report)["errata"]
+    assert [bool(each["witness"]) for each in errata] == [True] * 3
+    assert main(["replay", str(report / "results.json"), errata[-1]["id"]]) == 0
+
+
+def test_every_monte_carlo_check_says_what_it_can_see(report):
+    checks = [check for claim in stored(report)["claims"] for check in claim["checks"]]
+    sampled = [check for check in checks if check["kind"] == "monte-carlo"]
+    assert all(check["samples"] and check["detects"] for check in sampled)
+    assert 0 < sum(check["false_alarm"] for check in sampled) <= 1e-6
+
+
+@pytest.mark.parametrize(
+    ("file", "right", "wrong", "claim"),
+    [
+        ("ensemble_size.py", "1 / (2 * (reading", "1 / (4 * (reading", "optimism"),
+        (
+            "radii.py",
+            "gaussian_norm_radius(setting.dim, ",
+            "gaussian_norm_radius(0, ",
+            "concentration",
+        ),
+    ],
+    ids=["4 for 8 in C", "gamma without root d"],
+)
+def test_a_wrong_constant_in_the_theory_changes_the_status(tmp_path, file, right, wrong, claim):
+    # The module is spoiled as it loads, so that the engine's compiled code can be reused.
+    source = (Path(theory.__file__).parent / file).read_text(encoding="utf-8")
+    assert source.count(right) == 1
+    (tmp_path / file).write_text(source.replace(right, wrong), encoding="utf-8")
+    code = (
+        "import sys, theory_check.theory as theory, theory_check.cli as cli; "
+        "theory.__path__.insert(0, '.'); sys.exit(cli.main(sys.argv[1:]))"
+    )
+    arguments = ["report", "--profile=quick", "--jobs=1", "--out=out", f"--only={claim}"]
+    assert subprocess.run([sys.executable, "-c", code, *arguments], cwd=tmp_path).returncode == 1
+    assert stored(tmp_path / "out")["claims"][0]["verdict"] == "refuted"
+
+
+def test_a_solver_that_gives_up_leaves_the_rest_of_the_report(tmp_path, monkeypatch):
+    monkeypatch.setattr("theory_check.evidence.smt.STEP_LIMIT", 1)
+    assert quick_report(tmp_path, "--only=gaussian-norm", "--only=hoeffding") == 3
+    assert [claim["verdict"] for claim in stored(tmp_path)["claims"]] == [
+        "inconclusive",
+        "supported",
+    ]
+    assert "gave up" in (tmp_path / "README.md").read_text(encoding="utf-8")
 
 
 def test_an_interrupted_run_leaves_the_earlier_report(tmp_path, monkeypatch):

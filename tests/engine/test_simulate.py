@@ -50,6 +50,7 @@ def test_there_is_no_regret_without_a_worse_arm(problem, policy, horizon):
         ({"checkpoints": [0]}, "checkpoint"),
         ({"checkpoints": [11]}, "checkpoint"),
         ({"checkpoints": []}, "checkpoints"),
+        ({"census": "no"}, "census"),
         ({"policy": "ensemble"}, "policy"),
         ({"policy": tc.LinTS(), "census": True}, "Ensemble"),
         ({"horizon": 10**15}, "days"),

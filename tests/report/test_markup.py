@@ -11,6 +11,7 @@ render = MarkdownIt().enable("table").render
     [
         ("x*ᵀθ* and θ*", "x*ᵀθ* and θ*"),
         ("‖x‖_V + V_{t−1}", "‖x‖<sub>V</sub> + V<sub>t−1</sub>"),
+        ("‖x‖_{V_{t−1}}", "‖x‖<sub>V<sub>t−1</sub></sub>"),
         ("X_iZ_i T^K", "X<sub>i</sub>Z<sub>i</sub> T<sup>K</sup>"),
         ("num_arms <b> [a](b)", "num_arms &lt;b&gt; [a](b)"),
         ("`V_t*`", "<code>V_t*</code>"),

@@ -1,11 +1,14 @@
 import math
 from dataclasses import astuple, replace
+from itertools import product
 from statistics import NormalDist
 
+import numpy as np
 import pytest
+import sympy
 
 from theory_check.theory import ensemble_size as sizes
-from theory_check.theory import radii, regret
+from theory_check.theory import radii, regression, regret, tails
 from theory_check.theory.setting import SYMBOLIC, Setting
 
 AWKWARD = Setting(dim=3, num_arms=7, horizon=250, delta=0.02, lam=2.5, sigma=0.7, norm_bound=1.9)
@@ -72,5 +75,77 @@ def test_with_no_regret_to_bound_it_never_does():
     ],
 )
 def test_a_bad_setting_is_refused_by_name(name, value):
-    with pytest.raises(ValueError, match=name):
+    with pytest.raises(ValueError, match=f"^{name} must"):
         replace(AWKWARD, **{name: value})
+
+
+def test_the_derived_and_neighbouring_bounds_match_their_displays():
+    d, _, horizon, delta, lam, _, _ = astuple(AWKWARD)
+    volume, confidence = d * math.log(1 + horizon / (d * lam)), -math.log(delta)
+    beta, gamma = radii.ridge_radius(AWKWARD), radii.estimate_radius(AWKWARD)
+    widths, deviation = (2 * horizon * volume) ** 0.5, (2 * horizon * confidence / lam) ** 0.5
+    spread = horizon * (2 * volume + confidence) / ((1 - 1 / math.e) * P_NORMAL / 4)
+    assert regret.sharper_ensemble_bound(AWKWARD) == pytest.approx(
+        gamma * (widths + 2 * spread**0.5)
+    )
+    assert regret.linphe_bound(AWKWARD) == pytest.approx(
+        gamma * (1 + 4 / P_NORMAL) * widths + 2 * gamma / P_NORMAL * deviation
+    )
+    assert regret.linucb_bound(AWKWARD) == pytest.approx(2 * beta * (3 * widths + deviation))
+    assert regret.markov_bound(3, 0.25, 5) == 120
+
+
+def test_symbolic_bounds_hold_no_floats():
+    for bound in (regret.sharper_ensemble_bound, regret.linphe_bound):
+        assert not bound(SYMBOLIC).atoms(sympy.Float)
+    p_normal = sympy.Symbol("p_N")
+    assert astuple(sizes.slides_reading(p_normal)) == (p_normal, sympy.Rational(3, 20), False)
+    assert astuple(sizes.paper_reading(p_normal)) == (p_normal / 2, p_normal / 4, True)
+    assert (
+        sizes.failure_bound(SYMBOLIC, sizes.paper_reading(p_normal), 0).simplify()
+        == SYMBOLIC.horizon**SYMBOLIC.num_arms
+    )
+
+
+def test_the_tail_bounds_match_their_displays():
+    assert tails.hoeffding_tail(10, 3, 5) == pytest.approx(math.exp(-50 / 90))
+    assert tails.hoeffding_radius(10, 3, math.exp(-7)) == pytest.approx(3 * 35**0.5)
+    assert tails.chi_square_threshold(12, 3) == pytest.approx(30)
+    assert tails.subgaussian_norm_radius(3, math.exp(-5)) == pytest.approx(26**0.5)
+
+
+def test_count_vectors_are_counted():
+    listed = [counts for counts in product(range(5), repeat=3) if sum(counts) <= 4]
+    assert sizes.count_vectors(Setting(2, 3, 5)) == len(listed)
+
+
+def test_the_small_delta_assumption_includes_its_boundary():
+    assert sizes.has_small_delta(Setting(1, 1, 2, delta=sizes.P_NORMAL))
+    assert not sizes.has_small_delta(Setting(1, 1, 2, delta=0.16))
+
+
+def test_regression_matches_direct_inversion():
+    history, arm = np.array([[0.5, 0.1], [0.2, -0.9], [0, 1]]), np.array([[0.3], [0.7]])
+    gram = regression.gram_matrix(2.5, history)
+    assert gram == pytest.approx(np.array([[2.79, -0.13], [-0.13, 4.32]]))
+    updated = regression.rank_one_inverse(np.linalg.inv(gram), arm)
+    assert updated == pytest.approx(np.linalg.inv(gram + arm @ arm.T))
+    assert regression.initial_spread(9, 2) == 6
+
+
+def test_regression_takes_matrices_of_symbolic_size():
+    dim = SYMBOLIC.dim
+    arm, inverse = sympy.MatrixSymbol("x", dim, 1), sympy.MatrixSymbol("A", dim, dim)
+    assert regression.gram_matrix(2, arm.T) == 2 * sympy.Identity(dim) + arm @ arm.T
+    assert regression.rank_one_inverse(inverse, arm).has(sympy.Trace(arm.T @ inverse @ arm))
+
+
+def test_a_bound_is_informative_only_strictly_below_the_trivial_one():
+    assert regret.informative_horizon(AWKWARD, lambda setting: 0) == 1
+    assert regret.informative_horizon(Setting(1, 1, 1), lambda setting: 20) == 11
+
+
+def test_a_setting_prints_every_parameter():
+    assert str(replace(AWKWARD, horizon=2500)) == (
+        "d = 3, K = 7, T = 2,500, δ = 0.02, λ = 2.5, σ = 0.7, S = 1.9"
+    )

@@ -1,12 +1,11 @@
 """The claims, a module each. To add one, write its module and proof page, and list it here."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from importlib import import_module
 
 from theory_check.claims.proof_pages import read_page, read_steps
 from theory_check.evidence.model import Claim
-from theory_check.theory.validation import require_choice
 
 CENTRAL = ("concentration", "optimism", "linphe-equivalence", "regret-scaling")
 
@@ -30,11 +29,9 @@ CLAIM_IDS = (
 )
 
 
-def load_claims(only: Sequence[str] = ()) -> list[Claim]:
-    """All the claims, or those named, in the order of the list."""
-    for name in only:
-        require_choice("claim", name, CLAIM_IDS)
-    return [_load(name) for name in CLAIM_IDS if name in only or not only]
+def load_claims(names: Collection[str] = CLAIM_IDS) -> list[Claim]:
+    """The claims among `names`, in the order of the list."""
+    return [_load(name) for name in CLAIM_IDS if name in names]
 
 
 def _load(name: str) -> Claim:

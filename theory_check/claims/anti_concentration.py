@@ -9,9 +9,10 @@ from theory_check.bandits.descriptions import Description, Ensemble, LinPHE
 from theory_check.bandits.plain import plain_ensemble
 from theory_check.bandits.problem import gap_problem
 from theory_check.claims.common import fixed_arms
+from theory_check.claims.common.implementation import planted
 from theory_check.claims.common.sampling import sample
 from theory_check.claims.common.symbols import EVERY_SIZE, V, X, d, lam, scale
-from theory_check.claims.common.wrong_ensembles import prior_without_lam
+from theory_check.claims.common.wrong_ensembles import PriorWithoutLam
 from theory_check.evidence.combining import all_of
 from theory_check.evidence.intervals import ball, certify
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
@@ -125,7 +126,7 @@ CLAIM = Claim(
             "monte-carlo",
             "On a fixed sequence of arms the condition holds with probability p_N",
             on_fixed_arms,
-            [Control("prior-without-lam", "W without its factor λ", {"build": prior_without_lam})],
+            [planted(PriorWithoutLam)],
         ),
         Check(
             "adaptive-arms",

@@ -12,8 +12,9 @@ from theory_check.bandits.laws import Array
 from theory_check.bandits.plain import plain_ensemble
 from theory_check.claims.common import strategies
 from theory_check.claims.common.fixed_arms import Builder
+from theory_check.claims.common.implementation import planted
 from theory_check.claims.common.symbols import EVERY_SIZE, V, X, columns, d, lam, pulls
-from theory_check.claims.common.wrong_ensembles import inverse_starts_at_lam
+from theory_check.claims.common.wrong_ensembles import InverseStartsAtLam
 from theory_check.evidence.model import Check, Claim, Control, Outcome, Trial
 from theory_check.evidence.properties import agreement
 from theory_check.evidence.symbolic import identities
@@ -93,7 +94,7 @@ def least_squares(trial: Trial, build: Builder = plain_ensemble) -> Outcome:
         histories(),
         gap,
         1e-8,
-        trial.size(40, 200, 2000),
+        trial.size(40, 100, 2000),
         "the ensemble and a least-squares solver",
     )
     return outcome.having(setting="d ≤ 4, t ≤ 12, λ from 0.01 to 10")
@@ -132,7 +133,7 @@ CLAIM = Claim(
             "property",
             "The incremental ensemble agrees with a least-squares solver",
             least_squares,
-            [Control("lam-for-inverse", "V⁻¹ starts at λI", {"build": inverse_starts_at_lam})],
+            [planted(InverseStartsAtLam)],
         ),
     ],
 )

@@ -71,9 +71,10 @@ def counterexample(
     trial: Trial, bound: RoundBound = first_moment, radius_share: float = 1, unaided: bool = False
 ) -> Outcome:
     examples, built = (PERSISTENT, ()) if unaided else (trial.size(60, 400, 5000), TIGHT_ROUNDS)
-    outcome = search_rounds(trial, arbitrary_rounds(), bound, examples, built, radius_share)
+    states = arbitrary_rounds(largest_dim=1 if unaided else 3)
+    outcome = search_rounds(trial, states, bound, examples, built, radius_share)
     return outcome.having(
-        setting="any state with d ≤ 3, K ≤ 3 and m ≤ 14; "
+        setting="any state with d ≤ 3, K ≤ 4 and m ≤ 13; "
         "γ is the largest member's distance from θ*, "
         "and p the truly optimistic share"
     )
@@ -121,16 +122,18 @@ CLAIM = Claim(
             [
                 Control(
                     "no-optimism",
-                    "p taken as 1, with no built state to help",
+                    "p taken as 1, at d = 1, with no built state to help",
                     {
                         "bound": lambda radius, _, widths: first_moment(radius, 1, widths),
                         "unaided": True,
                     },
+                    seconds=3,
                 ),
                 Control(
                     "outside",
-                    "Members may be 4γ from θ*, with no built state to help",
+                    "Members may be 4γ from θ*, at d = 1, with no built state to help",
                     {"radius_share": 0.25, "unaided": True},
+                    seconds=3,
                 ),
             ],
         ),

@@ -10,7 +10,7 @@ import numpy as np
 from theory_check.bandits.descriptions import theorem_ensemble
 from theory_check.bandits.laws import Array
 from theory_check.claims import optimism_constants
-from theory_check.claims.common import problems
+from theory_check.claims.common import implementation, problems
 from theory_check.claims.common.counting import (
     Fractions,
     census_fractions,
@@ -84,11 +84,7 @@ def hoeffding_covers_binomial(trial: Trial, speed: int = 1) -> Outcome:
 
 def event_tail(trial: Trial, union: bool = True, copies: int = 1, sizes: int = 3) -> Outcome:
     setting = Setting(dim=2, num_arms=2, horizon=50)
-    # Each size gets the tables to fail some twenty times, which a lower confidence limit needs.
-    tables = dict(
-        list({100: 500, 200: 1500, 300: 15_000}.items())[: min(sizes, trial.size(2, 3, 3))]
-    )
-    members = np.array(list(tables))
+    members = np.array([100, 200, 300][: min(sizes, trial.size(2, 3, 3))])
     single = shortfall_chance(VISIBLE, members)
     ceiling = single * (count_vectors(setting) if union else 1)
     parts, tallies = {}, []
@@ -96,7 +92,10 @@ def event_tail(trial: Trial, union: bool = True, copies: int = 1, sizes: int = 3
     for (name, branch), size, low, high in zip(
         branches.items(), members, single, ceiling, strict=True
     ):
-        count = tables[size] * trial.size(1, 1, 5)
+        # Neighbouring vectors fail together, so we plan on a rate far below the union bound, and
+        # take enough tables to tell that rate from one vector's.
+        planned = min(low * count_vectors(setting) / trial.size(16, 16, 64), 0.15)
+        count = runs_needed(low, branch.false_alarm, aim=planned)
         tallies.append(event_failures(branch, setting, VISIBLE, size, count, copies))
         parts[name] = between(tallies[-1], low, high, branch.false_alarm, "E* failed")
     rates, lows, highs = np.transpose([(t.rate, t.lower(), t.upper()) for t in tallies])
@@ -248,7 +247,7 @@ CLAIM = Claim(
                     "shared", "Members share perturbations in tens", {"copies": 10, "sizes": 2}
                 ),
             ],
-            cost=lambda trial: Cost(trial.size(1, 12, 60), divisible=False),
+            cost=lambda trial: Cost(trial.size(1, 18, 110), divisible=False),
         ),
         Check(
             "event",
@@ -281,6 +280,7 @@ CLAIM = Claim(
             hoeffding_covers_binomial,
             [Control("third-of-c", "C/3 in place of C", {"speed": 3})],
         ),
+        implementation.INDEPENDENCE,
         *optimism_constants.CHECKS,
     ],
 )

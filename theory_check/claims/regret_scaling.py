@@ -85,8 +85,7 @@ def dimension_growth(trial: Trial, exponent: float = 0.5) -> Outcome:
     return boundary_growth(trial, "d", {dim: (Boundary(4, 0.5), dim) for dim in dims}, exponent)
 
 
-# These fail rarely and badly, so they get more runs, and shorter ones to pay for it.
-ERRATIC = {"runs": 512, "shorten": 4, "fewest_pilots": 64}
+ERRATIC = {"erratic": True, "fewest_pilots": 200}
 
 CLAIM = Claim(
     id="regret-scaling",
@@ -106,13 +105,13 @@ CLAIM = Claim(
                 EXPLORE_THEN_COMMIT,
                 Control(
                     "greedy",
-                    "Greedy, over horizons a quarter as long",
+                    "Greedy, over shorter horizons",
                     {"policy": lambda setting: LinTS(scale=0), **ERRATIC},
                     drawn=True,
                 ),
                 Control(
                     "one-member",
-                    "One member, over horizons a quarter as long",
+                    "One member, over shorter horizons",
                     {"policy": ensemble_of(1), **ERRATIC},
                     drawn=True,
                 ),

@@ -55,7 +55,8 @@ def crossing(
     def under(branch: Trial, name: str) -> Outcome:
         dim, choose, noise = CASES[name]
         setting, rng = Setting(dim, 1, horizon), branch.rng()
-        runs = runs_to_see_double(setting.delta, branch.false_alarm, typical=setting.delta / 2)
+        typical = setting.delta * trial.size(0.5, 0.6, 0.8)  # it nears δ as T grows
+        runs = runs_to_see_double(setting.delta, branch.false_alarm, typical)
         inverse = np.tile(np.eye(dim) / setting.lam, (runs, 1, 1))
         total, estimate, crossed = (
             np.zeros((runs, dim)),

@@ -106,7 +106,10 @@ CLAIM = Claim(
             counterexample,
             [
                 Control(
-                    "outside", "θ̂ may be 2c from θ*", {"radius_share": 0.5, "examples": PERSISTENT}
+                    "outside",
+                    "θ̂ may be 2c from θ*",
+                    {"radius_share": 0.5, "examples": PERSISTENT},
+                    seconds=1,
                 )
             ],
         ),

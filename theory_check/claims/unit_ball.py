@@ -14,6 +14,7 @@ from theory_check.bandits.descriptions import LinPHE
 from theory_check.bandits.problem import Problem
 from theory_check.claims.common.sampling import regrets
 from theory_check.claims.common.worst_case import growth
+from theory_check.evidence.exponents import runs_for_slope
 from theory_check.evidence.model import Check, Control, Cost, Outcome, Trial, Verdict
 from theory_check.evidence.plots import Series
 from theory_check.evidence.words import percent
@@ -27,7 +28,7 @@ SATURATED = 0.2
 def _sweep(
     trial: Trial, dims: Sequence[int], horizon: int, factors: Sequence[float], sigma: float
 ) -> Outcome:
-    runs, samples, predicted = trial.size(8, 12, 128), [], []
+    runs, samples, predicted = runs_for_slope(dims, trial.size(0.06, 0.08, 0.25)), [], []
     for dim, factor in zip(dims, factors, strict=True):
         scale = factor * ridge_radius(Setting(dim, 1, horizon))
         problem = Problem.unit_ball(np.eye(dim)[0], sigma)

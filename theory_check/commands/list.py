@@ -1,12 +1,13 @@
-"""`list`: the claims, with the ids that `--only` takes."""
+"""`list`: the claims and studies, with the ids that `--only` takes."""
 
 from argparse import Namespace
 
 from theory_check.claims import load_claims
+from theory_check.studies import load_studies
 
 
 def run(options: Namespace) -> int:
-    claims = load_claims()
+    claims = load_claims() + load_studies()
     width = max(len(claim.id) for claim in claims)
     for claim in claims:
         print(f"{claim.id:{width}}  {claim.title} ({claim.source})")

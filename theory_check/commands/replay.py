@@ -11,6 +11,7 @@ from theory_check.evidence.model import Check, Claim, Erratum, Plan, Verdict
 from theory_check.evidence.results import ErratumResult, erratum_name
 from theory_check.report.record import check_record, erratum_record, read_record
 from theory_check.report.terminal import print_replay
+from theory_check.studies import load_studies
 
 
 def run(options: Namespace) -> int:
@@ -20,7 +21,7 @@ def run(options: Namespace) -> int:
         near = get_close_matches(name, recorded)
         hint = f"; did you mean {' or '.join(near)}?" if near else ""
         raise ValueError(f"{options.results} has no check {name!r}{hint}")
-    for claim in load_claims():
+    for claim in load_claims() + load_studies():
         for erratum in claim.errata:
             if erratum_name(erratum) == name:
                 return _replay_erratum(claim, erratum, plan, recorded[name])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from graphlib import TopologicalSorter
 from typing import Any
 
-from theory_check.evidence.model import Check, Claim, Control, Erratum, Outcome, Plan
+from theory_check.evidence.model import Check, Claim, Control, Cost, Erratum, Outcome, Plan
 from theory_check.evidence.results import (
     CheckResult,
     ClaimResult,
@@ -36,7 +36,7 @@ def check_tasks(claim: Claim, check: Check, plan: Plan) -> Iterator[Task]:
         yield replace(task, cost=check.cost(task.trial))
     for control in check.controls if settings else ():
         task = Task.planned(_control_name(claim, check, control), check.test, plan, control.setting)
-        yield replace(task, changes=control.changes)
+        yield replace(task, changes=control.changes, cost=Cost(control.seconds))
 
 
 def erratum_task(erratum: Erratum, plan: Plan) -> Task:

@@ -28,7 +28,7 @@ def all_of(parts: Mapping[str, Outcome]) -> Outcome:
         key=lambda named: named[1].closeness or 0,
     )
     if len(parts) == 1:
-        return closest
+        return closest.having(parts=parts)
     sampled = [part.samples for part in parts.values() if part.samples is not None]
     return closest.having(
         summary=f"Of {len(parts)} cases, the nearest to failing is “{name}”. {closest.summary}",

@@ -59,6 +59,11 @@ def samples_for_cells(cells: int, tolerance: float) -> int:
     return math.ceil((margin / tolerance) ** 2)
 
 
+def detectable_gap(samples: int, cells: int, false_alarm: float) -> float:
+    """The same for one cell of `same_law`, where both samples are random."""
+    return math.sqrt(2) * detectable_distance(samples, false_alarm / cells)
+
+
 def same_law(
     first: NDArray[np.int64],
     second: NDArray[np.int64],
@@ -87,7 +92,7 @@ def same_law(
         f"Over {samples:,} runs of each, the frequencies differ most for {names[worst]}, by "
         f"{number(gaps[worst], 2)}."
     )
-    detectable = math.sqrt(2) * detectable_distance(samples, false_alarm / cells)
+    detectable = detectable_gap(samples, cells, false_alarm)
     refuted = bool(2 * cells * tails.min() < false_alarm)
     return _equality(refuted, gaps[worst], upper, tolerance, samples, summary).having(
         detects=f"one probability that differs by {number(detectable, 2)}"

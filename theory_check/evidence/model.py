@@ -138,6 +138,8 @@ class Control:
     setting: Any = None
     drawn: bool = False
     """Whether the first series of its plot joins the check's plot."""
+    seconds: float = 0.2
+    """Roughly how long it takes, so that a slow one starts early."""
 
 
 @dataclass(frozen=True)
@@ -154,6 +156,8 @@ class Check:
     controls: Sequence[Control] = ()
     problems: Callable[[Plan], Mapping[str, Any]] | None = None
     cost: Callable[[Trial], Cost] = lambda trial: Cost()
+    tabulated: bool = False
+    """Whether the report sets its controls against the cases of its test, in a table."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ class Series:
     label: str
     x: ArrayLike
     y: ArrayLike
-    style: Literal["line", "points", "rings", "limit", "control"] = "line"
+    style: Literal["line", "points", "rings", "limit", "control", "bars"] = "line"
     low: ArrayLike | None = None
     high: ArrayLike | None = None
     note: str = ""

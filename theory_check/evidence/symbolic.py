@@ -20,10 +20,10 @@ def identities(
     formal = [f"{left}  =  {right}" for left, right in pairs]
     verdict, summary = Verdict.PROVED, "SymPy reduces the difference of the two sides to zero."
     for left, right in pairs:
-        gap = left - right
+        gap = sympy.sympify(left - right)
         if isinstance(gap, sympy.ZeroMatrix):
             continue
-        values, size = _try_values(sympy.sympify(gap), symmetric)
+        values, size = _try_values(gap, symmetric)
         if size > 1e-12:
             summary = f"The sides differ by {number(size)} at sample values."
             return Outcome(Verdict.REFUTED, summary, domain, witness=values, formal=formal)
@@ -76,7 +76,8 @@ def _by_product(expression: Any, symmetric: Collection[Any]) -> dict[str, Any]:
 
 
 def _sizes(expression: Any) -> set[Any]:
-    return {size for matrix in expression.atoms(sympy.MatrixSymbol) for size in matrix.shape}
+    matrices = expression.atoms(sympy.MatrixSymbol)
+    return {size for matrix in matrices for size in matrix.shape if size.is_Symbol}
 
 
 def _try_values(gap: Any, symmetric: Collection[Any]) -> tuple[dict[str, str], float]:
@@ -90,8 +91,7 @@ def _try_values(gap: Any, symmetric: Collection[Any]) -> tuple[dict[str, str], f
         rows, columns = (1 if size == 1 else 2 for size in symbol.shape)
         matrix = sympy.ImmutableMatrix(rows, columns, range(place, place + rows * columns))
         values[symbol] = matrix @ matrix.T if symbol in symmetric else matrix
-    sizes = {identity: sympy.Identity(2) for identity in gap.atoms(sympy.Identity)}
-    result = gap.xreplace(values | sizes).doit()
+    result = gap.xreplace(values | dict.fromkeys(_sizes(gap), sympy.Integer(2))).doit()
     entries = result.as_explicit() if isinstance(result, sympy.MatrixExpr) else [result]
     size = max(abs(float(sympy.N(entry, 30))) for entry in entries)
     return {str(symbol): str(value) for symbol, value in values.items()}, size

@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from statistics import mean
 
 from theory_check.evidence.model import Verdict
 from theory_check.evidence.results import ClaimResult
 from theory_check.report.figures import new_figure, png
 from theory_check.report.findings import Findings
+from theory_check.report.layout import layout
 from theory_check.report.markup import bullets
 
 MAP = "figures/map.png"
@@ -23,6 +23,8 @@ _NO_EVIDENCE = "#E0E0E0"
 
 
 def map_section(findings: Findings) -> Iterator[str]:
+    if not findings.claims:
+        return
     steps = Counter(each.status(step) for each in findings.claims for step in each.claim.steps)
     yield "## The map of the argument"
     yield f"![What rests on what, coloured by verdict]({MAP})"
@@ -36,16 +38,17 @@ def map_section(findings: Findings) -> Iterator[str]:
 
 
 def _trusted(theorem: ClaimResult, partial: bool) -> Iterator[str]:
-    cited, tested = [], []
+    cited: dict[str, list[str]] = defaultdict(list)
+    tested = []
     for each in [theorem, *theorem.foundations.values()]:
         link = f"[{each.claim.id}]({each.claim.id}.md#the-argument)"
         for place, step in enumerate(each.claim.steps, 1):
             if step.cites:
-                cited.append(f"{step.cites} ({link})")
+                cited[step.cites].append(link)
             elif each.status(step) == "tested":
                 tested.append(f"step {place} of {link}")
     yield f"Theorem 1 takes these results on trust{', among the claims in this report' * partial}:"
-    yield bullets(cited) or "None."
+    yield bullets(f"{result} ({', '.join(links)})" for result, links in cited.items()) or "None."
     yield (
         "The provers are also told the elementary facts printed with each proof: the triangle and "
         "Cauchy–Schwarz inequalities, the union bound, and the order of quadratic forms."
@@ -57,34 +60,11 @@ def _trusted(theorem: ClaimResult, partial: bool) -> Iterator[str]:
     )
 
 
-def _layout(claims: Sequence[ClaimResult]) -> dict[str, tuple[float, float]]:
-    """A claim goes one column to the right of its premises, as near to their height as it can."""
-
-    def depth(result: ClaimResult) -> int:
-        return max((1 + depth(premise) for premise in result.premises.values()), default=0)
-
-    columns = defaultdict(list)
-    for each in claims:
-        columns[depth(each)].append(each)
-    # Claims with no premises are ordered by the first claim that uses them.
-    users = [name for each in claims for name in each.premises] + [each.claim.id for each in claims]
-    places: dict[str, tuple[float, float]] = {}
-
-    def height(result: ClaimResult) -> float:
-        heights = [places[name][1] for name in result.premises]
-        return mean(heights) if heights else users.index(result.claim.id)
-
-    for column, members in sorted(columns.items()):
-        for row, each in enumerate(sorted(members, key=height)):
-            places[each.claim.id] = (column, (row + 0.5) / len(members))
-    return places
-
-
 def draw_map(claims: Sequence[ClaimResult]) -> bytes:
     from matplotlib.patches import Patch
 
-    places = _layout(claims)
-    figure = new_figure(11, 5.5 if len(claims) > 4 else 2.5)
+    places = layout({each.claim.id: list(each.premises) for each in claims})
+    figure = new_figure(11, 6.5 if len(claims) > 4 else 2.5)
     axes = figure.add_axes((0, 0.08, 1, 0.92))
     axes.set(xlim=(-0.5, max(x for x, _ in places.values()) + 0.5), ylim=(1, 0))
     axes.axis("off")

@@ -112,7 +112,7 @@ def _margins(check: CheckResult) -> Iterator[str]:
             "<details><summary>As the prover had "
             f"it</summary>\n\n```text\n{statement}\n```\n\n</details>"
         )
-    if outcome.parts:
+    if len(outcome.parts) > 1:
         rows = (
             [typeset(name), part.verdict, typeset(part.summary)]
             for name, part in outcome.parts.items()
@@ -135,7 +135,26 @@ def _controls(result: ClaimResult) -> Iterator[str]:
         if group[0].outcome.blind_spot:
             sentences.append(f"It could not see: {typeset(group[0].outcome.blind_spot)}")
         yield " ".join([f"**`{check_id}`**.", *sentences, "Its controls:"])
-        yield bullets(map(_control_line, group[0].controls))
+        controls = group[0].controls
+        yield (
+            _fault_table(controls)
+            if group[0].check.tabulated
+            else bullets(map(_control_line, controls))
+        )
+
+
+def _fault_table(controls: Sequence[ControlResult]) -> str:
+    names = list(dict.fromkeys(name for each in controls for name in each.outcome.parts))
+
+    def cell(result: ControlResult, name: str) -> str:
+        part = result.outcome.parts.get(name)
+        return "–" if part is None else "**caught**" if part.rejects else "missed"
+
+    rows = (
+        [typeset(each.control.description), *(cell(each, name) for name in names)]
+        for each in controls
+    )
+    return table(["fault", *(name.replace(".", " ") for name in names)], rows)
 
 
 def _control_line(result: ControlResult) -> str:

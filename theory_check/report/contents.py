@@ -20,16 +20,15 @@ def page_names(claims: Sequence[Claim]) -> list[str]:
 
 def render(findings: Findings, jobs: int) -> dict[str, bytes]:
     """Each file's contents, by its path in the folder."""
-    pages = {f"{each.claim.id}.md": claim_page(each, findings) for each in findings.claims}
+    pages = {f"{each.claim.id}.md": claim_page(each, findings) for each in findings.results}
     pages |= {"README.md": summary_page(findings), "results.json": results_json(findings)}
     if findings.has_errata_page:
         pages["errata.md"] = errata_page(findings)
     plots = {
         figure_name(check): plot for check in findings.checks if (plot := plot_with_controls(check))
     }
-    drawings = [
-        joblib.delayed(draw_map)(findings.claims),
-        *map(joblib.delayed(draw), plots.values()),
-    ]
-    images = dict(zip([MAP, *plots], joblib.Parallel(jobs)(drawings), strict=True))
+    drawings = {name: joblib.delayed(draw)(plot) for name, plot in plots.items()}
+    if findings.claims:
+        drawings = {MAP: joblib.delayed(draw_map)(findings.claims), **drawings}
+    images = dict(zip(drawings, joblib.Parallel(jobs)(drawings.values()), strict=True))
     return images | {name: text.encode() for name, text in pages.items()}

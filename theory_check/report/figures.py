@@ -60,6 +60,8 @@ def lettering(text: str) -> str:
 
 
 def draw(plot: Plot) -> bytes:
+    if plot.series[0].style == "bars":
+        return _draw_bars(plot)
     figure = new_figure(9, 3.8)
     axes = figure.add_axes((0.11, 0.16, 0.56, 0.74))
     colours, warnings, dashes = cycle(MEASURED), cycle(CONTROLS), cycle(DASHES)
@@ -78,6 +80,26 @@ def draw(plot: Plot) -> bytes:
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False, fontsize=9)
+    return png(figure)
+
+
+def _draw_bars(plot: Plot) -> bytes:
+    """Named bars on a logarithmic axis, each marked with its ratio to the one before."""
+    bars, *limits = plot.series
+    names, values = [lettering(str(name)) for name in np.asarray(bars.x)], np.asarray(bars.y)
+    figure = new_figure(9, 3.8)
+    axes = figure.add_axes((0.43, 0.14, 0.55, 0.76))
+    drawn = axes.barh(names, values, color=MEASURED[0], height=0.6, log=True)
+    steps = ["", *(f"  (÷ {number(ratio, 2)})" for ratio in values[:-1] / values[1:])]
+    labels = [number(value) + step for value, step in zip(values, steps, strict=True)]
+    axes.bar_label(drawn, labels, padding=4, size=9, bbox={"fc": "white", "ec": "none", "pad": 0.5})
+    for limit in limits:
+        axes.axvline(np.max(limit.y), color=CONTROLS[0], ls="--", label=limit.label)
+    axes.set(title=plot.title, xlabel=plot.y_label, xlim=(values.min() / 3, values.max() * 8))
+    axes.invert_yaxis()
+    axes.tick_params(axis="y", labelsize=9)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(loc="lower right", frameon=False, fontsize=9)
     return png(figure)
 
 

@@ -16,14 +16,19 @@ class Findings:
     """The claims that `--only` left out."""
     folder: Path
     """As the user named it, for the commands that repeat a check."""
+    studies: Sequence[ClaimResult] = ()
+
+    @property
+    def results(self) -> list[ClaimResult]:
+        return [*self.claims, *self.studies]
 
     @property
     def checks(self) -> list[CheckResult]:
-        return [check for claim in self.claims for check in claim.checks]
+        return [check for claim in self.results for check in claim.checks]
 
     @property
     def verdicts(self) -> list[Verdict]:
-        return [claim.verdict for claim in self.claims]
+        return [claim.verdict for claim in self.results]
 
     @property
     def errata(self) -> list[ErratumResult]:

@@ -135,6 +135,7 @@ def results_json(findings: Findings) -> str:
         "omitted": findings.omitted,
         "versions": versions(),
         "claims": [_claim_record(claim) for claim in findings.claims],
+        "studies": [_claim_record(study) for study in findings.studies],
         "errata": [
             erratum_record(each.claim, erratum)
             for each in findings.claims
@@ -153,7 +154,8 @@ def read_record(path: Path) -> tuple[Plan, dict[str, Any]]:
         require_choice("profile", record["profile"], PROFILES)
         require_seed(record["seed"])
         setting = Setting(**record["settings"]) if record["settings"] else None
-        checks = {check["id"]: check for claim in record["claims"] for check in claim["checks"]}
+        claims = record["claims"] + record["studies"]
+        checks = {check["id"]: check for claim in claims for check in claim["checks"]}
         checks |= {erratum["id"]: erratum for erratum in record["errata"]}
     except KeyError as error:
         raise ValueError(f"{path} is not a report's results.json: it lacks {error}") from error

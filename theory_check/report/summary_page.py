@@ -1,14 +1,16 @@
 """The report's README.md. Its first screen is the table of verdicts."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from theory_check.evidence.budget import REPORT_FALSE_ALARM
 from theory_check.evidence.model import Verdict
+from theory_check.evidence.results import ClaimResult
 from theory_check.evidence.words import counted, number
 from theory_check.report.argument_map import map_section
 from theory_check.report.claim_page import caught
 from theory_check.report.errata_page import VERSION
+from theory_check.report.figures import figure_name
 from theory_check.report.findings import Findings
 from theory_check.report.markup import badge, bullets, document, table, typeset
 from theory_check.report.record import versions
@@ -38,11 +40,11 @@ NOTATION = (
 
 
 def headline(findings: Findings) -> str:
-    tally = Counter(findings.verdicts)
+    tally = Counter(claim.verdict for claim in findings.claims)
     verdicts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
-    controls = [control for claim in findings.claims for control in claim.controls]
-    claims = counted(len(findings.claims), "claim")
-    return f"{claims}: {verdicts}. Controls caught: {caught(controls)}."
+    controls = [control for each in findings.results for control in each.controls]
+    claims = counted(len(findings.claims), "claim") + f": {verdicts}" * bool(verdicts)
+    return f"{claims}. Controls caught: {caught(controls)}."
 
 
 def caveats(findings: Findings) -> Iterator[str]:
@@ -67,8 +69,8 @@ def caveats(findings: Findings) -> Iterator[str]:
             yield f"This run did not confirm {erratum.id}."
 
 
-def summary_page(findings: Findings) -> str:
-    rows = (
+def _verdict_table(results: Sequence[ClaimResult], heading: str) -> str:
+    rows = [
         [
             (
                 f"[{each.claim.id}]({each.claim.id}.md) ({each.claim.source}): "
@@ -78,17 +80,33 @@ def summary_page(findings: Findings) -> str:
             typeset(each.evidence),
             caught(each.controls),
         ]
-        for each in findings.claims
-    )
+        for each in results
+    ]
+    return table([heading, "verdict", "evidence", "controls caught"], rows) if rows else ""
+
+
+def _studies(findings: Findings) -> Iterator[str]:
+    if findings.studies:
+        yield "## How much the checks can see"
+        yield _verdict_table(findings.studies, "study")
+    for study in findings.studies:
+        for check in study.checks:
+            if check.verdict is Verdict.ILLUSTRATION and check.outcome.plot:
+                yield f"![{check.outcome.plot.title}]({figure_name(check)})"
+                yield typeset(check.summary)
+
+
+def summary_page(findings: Findings) -> str:
     return document(
         [
             "# Linear ensemble sampling: do the claims hold?",
             f"**{headline(findings)}**",
             *(f"> {caveat}" for caveat in caveats(findings)),
-            table(["claim", "verdict", "evidence", "controls caught"], rows),
+            _verdict_table(findings.claims, "claim"),
             PAPER,
             *_errata(findings),
             *map_section(findings),
+            *_studies(findings),
             *_set_aside(findings),
             "## How to read this report",
             "A *control* is a nearby false statement or wrong algorithm, put through the same "

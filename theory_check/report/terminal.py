@@ -23,7 +23,7 @@ _COLOURS = {
 
 def print_summary(findings: Findings) -> None:
     table = Table("claim", "source", "verdict", "controls caught", box=None)
-    for each in findings.claims:
+    for each in findings.results:
         verdict = Text(each.verdict, _COLOURS.get(each.verdict, ""))
         table.add_row(each.claim.id, Text(each.claim.source), verdict, caught(each.controls))
     Console().print(table)

@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
+import scipy
 
 from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import Array
 from theory_check.bandits.plain import PlainEnsemble, Ridge
 from theory_check.bandits.problem import standard_problem
-from theory_check.evidence.model import Trial
+from theory_check.evidence.distributions import detectable_distance, follows_law
+from theory_check.evidence.model import Outcome, Trial
+from theory_check.evidence.words import percent
 from theory_check.theory.radii import ridge_radius
 from theory_check.theory.setting import Setting
 
@@ -55,3 +58,20 @@ def snapshots(
             ridge.update(arm, reward)
         perturbations = (ensemble.estimates() - ridge.estimate()) / SCALE
         yield Snapshot(ensemble, ridge.gram.copy(), perturbations)
+
+
+def scale_distance(error: float) -> float:
+    """How far a scale that is too large by the share `error` moves the χ² distribution function.
+
+    A scale that is too small by the same share moves it further.
+    """
+    law, grid = scipy.stats.chi2(SETTING.dim), np.linspace(0, 20, 401)
+    return float(np.max(law.cdf(grid) - law.cdf(grid / (1 + error) ** 2)))
+
+
+def is_chi_square(squares: Array, tolerance: float, false_alarm: float) -> Outcome:
+    """Test the law of ‖θ̃‖²_V/s², and give what the test detects as an error in s."""
+    outcome = follows_law(squares, scipy.stats.chi2(SETTING.dim).cdf, tolerance, false_alarm)
+    distance = detectable_distance(len(squares), false_alarm)
+    error = scipy.optimize.brentq(lambda error: scale_distance(error) - distance, 0, 1)
+    return outcome.having(detects=f"a perturbation scale wrong by {percent(error)}")

@@ -78,14 +78,16 @@ def played_rounds(draw: st.DrawFn) -> Round:
 
 
 @st.composite
-def arbitrary_rounds(draw: st.DrawFn) -> Round:
+def arbitrary_rounds(draw: st.DrawFn, largest_dim: int = 3) -> Round:
     """Any history and any members, whether or not the algorithm would come to them."""
-    dim = draw(st.integers(1, 3))
-    history = draw(strategies.arm_lists(dim, 0, 2))
-    gram = np.eye(dim) + draw(st.integers(1, 99)) * history.T @ history
-    members = draw(st.lists(strategies.vectors(dim, 20), min_size=1, max_size=5))
+    dim = draw(st.integers(1, largest_dim))
+    gram = np.eye(dim)
+    if dim > 1:  # in one dimension V only sets the unit
+        history = draw(strategies.arm_lists(dim, 0, 2))
+        gram += draw(st.integers(1, 99)) * history.T @ history
+    members = draw(st.lists(strategies.vectors(dim, 20), min_size=1, max_size=dim + 1))
     members += members[-1:] * draw(st.integers(0, 9))  # a crowd that agrees makes p small or large
-    arms, truth = draw(strategies.arm_lists(dim, 1, 3)), draw(strategies.vectors(dim))
+    arms, truth = draw(strategies.arm_lists(dim, 2, dim + 1)), draw(strategies.vectors(dim))
     arms[-1] *= draw(st.sampled_from([1, 0.1, 0]))  # a short arm is a narrow one
     return Round(arms, gram, truth, np.array(members))
 

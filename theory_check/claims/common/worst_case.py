@@ -14,11 +14,18 @@ from theory_check.bandits.descriptions import Boundary, Description, ExploreThen
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import gap_problem
 from theory_check.claims.common.sampling import regrets
-from theory_check.evidence.exponents import exponent_at_most, fit_slope
+from theory_check.evidence.exponents import (
+    bounded_slope,
+    exponent_at_most,
+    fit_slope,
+    runs_for_slope,
+)
 from theory_check.evidence.model import Control, Outcome, Trial, Verdict
 from theory_check.evidence.plots import Plot, Series
 from theory_check.theory.radii import ridge_radius
 from theory_check.theory.setting import Setting
+
+ERRATIC_RUNS = 2048
 
 
 @dataclass(frozen=True)
@@ -33,10 +40,15 @@ class Point:
 
 
 def growth(
-    sizes: Sequence[float], samples: Sequence[Array], exponent: float, variable: str, y_label: str
+    sizes: Sequence[float],
+    samples: Sequence[Array],
+    exponent: float,
+    variable: str,
+    y_label: str,
+    ceilings: Sequence[float] = (),
 ) -> Outcome:
     """Test the exponent of the samples' means, and plot them beside a line of that slope."""
-    slope = fit_slope(sizes, samples)
+    slope = bounded_slope(sizes, samples, ceilings) if ceilings else fit_slope(sizes, samples)
     means = np.array([sample.mean() for sample in samples])
     margins = scipy.stats.norm.isf(0.005) * np.array([scipy.stats.sem(each) for each in samples])
     note, line = f", slope {slope.value:.2f}", means[0] * np.divide(sizes, sizes[0]) ** exponent
@@ -64,6 +76,7 @@ def worst_case_growth(
     exponent: float,
     variable: str,
     y_label: str = "worst-case regret",
+    erratic: bool = False,
 ) -> Outcome:
     def measure(point: Point, gap: float, count: int, *key: object) -> Array:
         problem = gap_problem(point.dim, gap)
@@ -74,7 +87,10 @@ def worst_case_growth(
         pilots = [measure(point, gap, point.pilot_runs, "pilot", size, gap).mean() for gap in gaps]
         worst.append(float(gaps[np.argmax(pilots)]))
         samples.append(measure(point, worst[-1], runs, "fresh", size))
-    outcome = growth(list(points), samples, exponent, variable, y_label)
+    ceilings = [
+        gap * point.horizon / point.unit for gap, point in zip(worst, points.values(), strict=True)
+    ]
+    outcome = growth(list(points), samples, exponent, variable, y_label, ceilings * erratic)
     outcome = outcome.having(
         measured={**outcome.measured, "worst_gaps": worst},
         setting=(
@@ -92,11 +108,15 @@ def worst_case_growth(
 def horizon_growth(
     trial: Trial,
     policy: Callable[[Setting], Description],
-    runs: int = 96,
-    shorten: int = 1,
     fewest_pilots: int = 8,
+    erratic: bool = False,
 ) -> Outcome:
-    """The exponent in T at d = K = 2. Dividing by β_T takes out the policy's known √log T."""
+    """The exponent in T at d = K = 2. Dividing by β_T takes out the policy's known √log T.
+
+    An `erratic` policy fails badly now and then. It gets limits that allow for that, and many more
+    runs, which are shorter to pay for them.
+    """
+    shorten = 16 if erratic else 1
     points = {}
     for power in range(trial.size(3, 4, 5)):
         setting = Setting(dim=2, num_arms=2, horizon=1000 * 4**power // shorten)
@@ -106,7 +126,10 @@ def horizon_growth(
             policy(setting), 2, setting.horizon, pilots, ridge_radius(setting)
         )
     gaps = 0.5 ** np.arange(trial.size(6, 7, 8))
-    return worst_case_growth(trial, points, gaps, runs, 0.5, "T", "worst-case regret / β_T")
+    runs = ERRATIC_RUNS if erratic else runs_for_slope(list(points), trial.size(0.2, 0.4, 1.0))
+    return worst_case_growth(
+        trial, points, gaps, runs, 0.5, "T", "worst-case regret / β_T", erratic
+    )
 
 
 def boundary_growth(
@@ -118,7 +141,9 @@ def boundary_growth(
     # Its regret hardly varies between runs, but has a sharp peak in the gap.
     steps = trial.size(2, 4, 4)
     gaps = 0.5 ** (np.arange(8 * steps + 1) / steps)
-    outcome = worst_case_growth(trial, points, gaps, 8, exponent, variable)
+    outcome = worst_case_growth(
+        trial, points, gaps, runs_for_slope(list(points), 0.1), exponent, variable
+    )
     return outcome.having(setting=f"{outcome.setting}; the boundary policy, T = {horizon:,}")
 
 
@@ -141,4 +166,5 @@ EXPLORE_THEN_COMMIT = Control(
         "fewest_pilots": 24,
     },
     drawn=True,
+    seconds=1,
 )
