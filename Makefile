@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report test lint benchmark reference
+.PHONY: report test lint benchmark mutate reference
 
 report: .venv/installed
 	$(BIN)/python -m theory_check report $(ARGS)
@@ -17,6 +17,11 @@ lint: .venv/linters
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/engine_speed.py
+
+mutate: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable ".[mutate]"
+	$(BIN)/mutmut run
+	$(BIN)/mutmut results
 
 reference: .venv/installed
 	$(BIN)/python -m theory_check report --profile full --out reports/reference
