@@ -96,3 +96,14 @@ def test_two_laws_differ_when_fishers_test_says_so():
     level = 2 * stats.fisher_exact([first, second]).pvalue  # for two cells
     assert laws.same_law(first, second, "ab", 0.1, 1.01 * level).verdict is Verdict.REFUTED
     assert laws.same_law(first, second, "ab", 0.1, 0.99 * level).verdict is Verdict.INCONCLUSIVE
+
+
+def test_counts_of_different_cells_are_refused():
+    with pytest.raises(ValueError, match="argument 2"):
+        laws.same_law(np.array([5, 5]), np.array([10]), "ab", 0.1, ALARM)
+
+
+def test_a_limit_exactly_at_the_tolerance_is_support():
+    values = np.arange(100) / 100
+    upper = laws.follows_law(values, stats.uniform.cdf, 1, ALARM).measured["upper"]
+    assert laws.follows_law(values, stats.uniform.cdf, upper, ALARM).verdict == "supported"

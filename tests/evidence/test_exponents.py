@@ -49,7 +49,7 @@ def test_bounded_limits_are_the_extreme_slopes_that_the_means_allow():
     assert (slope.value, slope.approximate) == (exponents.fit_slope(SIZES, SAMPLES).value, False)
 
 
-@pytest.mark.parametrize("variation", [1e-4, 0.05, 0.3])
+@pytest.mark.parametrize("variation", [1e-4, 0.01, 0.02, 0.05, 0.3])
 def test_the_runs_are_the_fewest_that_leave_room_for_bad_luck(variation):
     def reach(runs):  # two sizes a factor e apart, so the slope is a difference of two logarithms
         return (stats.t.ppf(0.99, runs - 1) + stats.norm.isf(1e-5)) * variation * (2 / runs) ** 0.5
@@ -80,3 +80,13 @@ def test_an_exponent_is_never_refuted():
     assert exponents.exponent_at_most(Slope(0.6, 0.02, 0.5, 0.7, 80), 0.5, "T").summary.endswith(
         "0.1."
     )
+
+
+def test_limits_for_a_mean_near_an_end_stay_inside_the_range():
+    assert 1e-12 < exponents.mean_limits(0.0115, 20, 0.01)[0] < 1e-10
+    assert exponents.mean_limits(0.999, 20, 0.01)[1] < 1
+
+
+def test_a_ceiling_is_needed_for_each_size():
+    with pytest.raises(ValueError, match="shorter"):
+        exponents.bounded_slope(SIZES, SAMPLES, [30, 30])

@@ -27,7 +27,7 @@ def against(limit):
 
 
 def test_a_search_reports_how_close_it_came():
-    assert search(TRIAL, numbers(-1, 2), against(8), 50, [Number(6), Number(4)]) == Outcome(
+    assert search(TRIAL, numbers(-1, 2), against(8), 50, [Number(4), Number(6)]) == Outcome(
         Verdict.SUPPORTED,
         "No violation in 6 examples; the search came to 0.250 of equality, "
         "and a case built to be tight to 0.750.",
@@ -36,6 +36,7 @@ def test_a_search_reports_how_close_it_came():
         blind_spot="A violation outside the ranges searched, or in a corner that was missed.",
         measured={"closest_found": 0.25, "closest": 0.75},
     )
+    assert search(TRIAL, numbers(0, 7), against(8), 50, [Number(2)]).summary.endswith("0.250.")
     for limit in (0, 5):
         summary = search(TRIAL, numbers(-2, -1), against(limit), 50).summary
         assert summary == "No violation in 2 examples; the search came to 0.000 of equality."

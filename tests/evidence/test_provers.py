@@ -3,6 +3,7 @@ import math
 import flint
 import pytest
 import sympy
+import z3
 from scipy import stats
 from sympy import Rational, log, sqrt
 
@@ -243,3 +244,66 @@ def test_a_limit_in_the_logarithm():
             limit_in_logarithm(expression, t)
     with pytest.raises(ValueError, match="does not grow"):
         limit_in_logarithm(log(1 + t**2) / log(t), t)
+
+
+def test_different_products_are_not_mistaken_for_one():
+    w = sympy.MatrixSymbol("w", size, 1)  # at the sample values u + w = 2v
+    for wrap in (lambda z: z, lambda z: z.T, lambda z: u.T @ z, lambda z: u @ z.T):
+        assert identities([(wrap(u + w), wrap(2 * v))], "").verdict is Verdict.INCONCLUSIVE
+
+
+def test_lone_matrices_and_scalar_products_keep_their_coefficients():
+    inner = sympy.Trace(u.T @ v)
+    assert identities([(u @ u.T @ v / inner, u)], "").verdict is Verdict.PROVED
+    assert identities([(A.T + A, 2 * A)], "", [A]).verdict is Verdict.PROVED
+
+
+def test_a_limit_keeps_track_of_powers():
+    t = sympy.Symbol("t", positive=True)
+    assert limit_in_logarithm(sqrt(4 * log(2 * t) + 1) / sqrt(log(t) + a), t) == 2
+    assert limit_in_logarithm((log(t) + 1) ** Rational(3, 2) / log(t) / sqrt(log(t)), t) == 1
+    assert limit_in_logarithm(sqrt(log(t) + 1) / log(t), t) == 0
+    with pytest.raises(ValueError, match="no finite limit"):
+        limit_in_logarithm(sqrt(log(t) + 1), t)
+
+
+@pytest.mark.parametrize(
+    ("premises", "conclusion"),
+    [
+        ([], a > Rational(1, 2)),
+        ([x > 0, y > 0], sympy.Eq(sqrt(x), sqrt(y))),
+        ([x >= log(2)], x > Rational(6_931_472, 10**7)),
+        ([x <= log(2)], x < Rational(6_931_471, 10**7)),
+        ([x <= log(2)], x < Rational(1, 2)),
+        ([x < 0], x**2 < 0),
+    ],
+    ids=str,
+)
+def test_what_z3_is_told_is_never_more_than_the_truth(premises, conclusion):
+    assert smt.prove(premises, conclusion, "").verdict is not Verdict.PROVED
+    assert smt._Query([*premises, ~conclusion]).solver.check() == z3.sat
+
+
+def test_roots_and_powers_are_defined_wherever_they_should_be():
+    assert smt.prove([sympy.Eq(x, 0)], sqrt(x) <= 0, "").verdict is Verdict.PROVED
+    assert smt.prove([x < -1], x**2 > 1, "").verdict is Verdict.PROVED
+    assert smt.prove([x >= 4], x ** Rational(-3, 2) <= Rational(1, 8), "").verdict is Verdict.PROVED
+
+
+def test_a_witness_clears_an_irrational_bound_by_a_margin():
+    barely = [x <= log(a), x >= log(a) - Rational(1, 10**10)]
+    assert smt.prove(barely, x < 0, "", ANCHOR).verdict is Verdict.INCONCLUSIVE
+    assert smt.prove(barely[:1], x < log(a) - Rational(1, 10**10), "", ANCHOR).witness is None
+
+
+def test_a_witness_gives_every_symbol_a_value():
+    assert smt.prove([x * y >= x * y - x**2], x > 0, "").witness["x"] != "x"
+    assert (
+        set(smt.prove([rain | wet | (y > 0)], x > 0, "").witness.values()) & {"rain", "wet"}
+        == set()
+    )
+
+
+def test_text_is_not_evaluated_as_a_number():
+    with pytest.raises(sympy.SympifyError):
+        intervals.ball("1")

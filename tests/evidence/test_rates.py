@@ -200,3 +200,17 @@ def test_thresholds_are_where_the_verdict_changes():
         "inconclusive",
         "supported",
     ]
+
+
+def test_a_limit_exactly_on_the_claim_supports_it_and_does_not_refute_it():
+    tally = Tally(30, 100)
+    assert rates.at_most(tally, tally.upper(), ALARM, "").verdict == "supported"
+    assert rates.at_most(tally, tally.lower(ALARM), ALARM, "").verdict == "inconclusive"
+    assert rates.at_least(tally, tally.upper(ALARM), ALARM, "").verdict == "inconclusive"
+    ceiling = Tally(0, 100).upper()
+    assert rates.runs_needed(ceiling, 0.5, aim=0.99) in (100, 101)
+
+
+def test_the_runs_for_a_small_floor_aim_at_half_of_it():
+    assert power(0.995, 0.99, rates.runs_for_floor(0.01, ALARM)) >= 1 - 1e-5
+    assert power(0.8, 0.6, rates.runs_for_floor(0.4, ALARM)) >= 1 - 1e-5

@@ -1,6 +1,7 @@
 """From tests to the verdict on a claim."""
 
 import hashlib
+import threading
 from dataclasses import replace
 
 import joblib
@@ -296,7 +297,7 @@ def test_numbers_in_sentences():
     values = [0, 0.012345, 12.345, 999.4, 999.5, -1234.5, 999_999_999, 1e9, 1.234e-7]
     texts = "0 0.0123 12.3 999 1,000 -1,234 999,999,999 1e9 1.23e-7"
     assert [words.number(each) for each in values] == texts.split()
-    assert [words.number(99.5, 2), words.number(99.4, 2)] == ["100", "99"]
+    assert [words.number(99.5, 2), words.number(8.6, 1), words.number(9.4, 1)] == ["100", "9", "9"]
     assert [words.percent(each) for each in (0.01234, 0.994, 0.995, 1.234)] == [
         "1.2%",
         "99%",
@@ -304,3 +305,23 @@ def test_numbers_in_sentences():
         "123%",
     ]
     assert [words.counted(each, "run") for each in (1, 2000)] == ["1 run", "2,000 runs"]
+
+
+def test_the_nearest_case_is_found_by_closeness_and_not_by_name():
+    parts = {
+        name: Outcome(Verdict.SUPPORTED, name, closeness=near)
+        for name, near in [("a", 0.9), ("z", 0.1)]
+    }
+    assert all_of(parts).gist == "a"
+
+
+def test_a_quick_task_is_reported_while_a_slow_one_still_runs():
+    reported = threading.Event()
+    slow = Task("slow", lambda trial: reported.wait(20), TRIAL, cost=Cost(2))
+    quick = Task("quick", lambda trial: True, TRIAL, cost=Cost(1))
+    seen = []
+    with joblib.parallel_config("threading"):
+        for result in run_tasks([quick, slow], jobs=2):
+            seen.append(result)
+            reported.set()
+    assert seen == [("quick", True), ("slow", True)]

@@ -149,3 +149,13 @@ def test_a_setting_prints_every_parameter():
     assert str(replace(AWKWARD, horizon=2500)) == (
         "d = 3, K = 7, T = 2,500, δ = 0.02, λ = 2.5, σ = 0.7, S = 1.9"
     )
+
+
+def test_the_ridge_radius_at_an_earlier_round_is_that_of_a_shorter_horizon():
+    shorter = radii.ridge_radius(replace(AWKWARD, horizon=7))
+    assert radii.ridge_radius(AWKWARD, rounds=7) == shorter
+
+
+def test_the_failure_bound_takes_an_array_of_sizes():
+    bounds = sizes.failure_bound(Setting(1, 1, 1), sizes.PAPER, np.array([0, 8 / P_NORMAL**2]))
+    assert bounds == pytest.approx([1, 1 / math.e])

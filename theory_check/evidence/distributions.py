@@ -113,8 +113,8 @@ def _equality(
         )
     if not refuted and not upper <= tolerance:
         verdict = Verdict.INCONCLUSIVE
-        # The margin shrinks as 1/√n. Once it is tolerance/4, any distance gives a verdict.
-        needed = samples * max(4, (4 * (upper - distance) / tolerance) ** 2)
+        # The margin shrinks as 1/√n, and at a quarter of the tolerance a verdict is likely.
+        needed = samples * (4 * (upper - distance) / tolerance) ** 2
         summary += f" About {number(needed)} samples would settle it."
     return Outcome(
         verdict,

@@ -58,12 +58,10 @@ class _Query:
         if node.is_Add or node.is_Mul:
             join = operator.add if node.is_Add else operator.mul
             return functools.reduce(join, map(self.term, node.args))
-        if node.is_Pow and node.exp.is_Rational and node.exp.q <= 2 and node.exp != sympy.S.Half:
+        if node.is_Pow and node.exp.is_Rational and node.exp.q <= 2:
             base = self.term(node.base) if node.exp.q == 1 else self.root(node.base)
             power = functools.reduce(operator.mul, [base] * abs(node.exp.p))
             return power if node.exp > 0 else 1 / power
-        if node.is_Pow and node.exp == sympy.S.Half:
-            return self.root(node.base)
         if node not in self.variables:
             self.variables[node] = variable = z3.FreshReal(ctx=self.context)
             self.solver.add(*self.facts(node, variable))
@@ -135,9 +133,8 @@ def _rational(relation: Any) -> Any:
 
 def _example(formulas: Sequence[Any], anchor: Mapping[Any, Any]) -> dict[str, str] | None:
     whole = sympy.And(*formulas)
-    pinned = whole.subs(anchor).to_nnf() if anchor else whole
-    if anchor:
-        pinned = pinned.xreplace({each: _rational(each) for each in pinned.atoms(sympy.Rel)})
+    pinned = whole.subs(anchor).to_nnf()
+    pinned = pinned.xreplace({each: _rational(each) for each in pinned.atoms(sympy.Rel)})
     found = _Query([pinned]).solution()
     used = {str(name): str(value) for name, value in anchor.items() if name in whole.free_symbols}
     return None if found is None else used | found

@@ -54,11 +54,12 @@ def _by_product(expression: Any, symmetric: Collection[Any]) -> dict[str, Any]:
         return _by_product(trace.arg, symmetric)["()"]
 
     totals: dict[str, Any] = defaultdict(int)
-    expanded = tidy(sympy.expand(tidy(expression), power_base=False))
+    expanded = tidy(sympy.expand(tidy(expression)))
+    if expanded.is_ZeroMatrix:
+        return totals
     for term in expanded.args if expanded.is_MatAdd else [expanded]:
-        if term.is_ZeroMatrix:
-            continue
-        coefficient, factors = term.as_coeff_matrices() if term.is_MatMul else (1, [term])
+        coefficient, product = term.as_coeff_mmul()
+        factors = product.args
         coefficient = sympy.sympify(coefficient).replace(
             lambda node: isinstance(node, sympy.Trace), as_scalar
         )
@@ -93,7 +94,7 @@ def _try_values(gap: Any, symmetric: Collection[Any]) -> tuple[dict[str, str], f
         values[symbol] = matrix @ matrix.T if symbol in symmetric else matrix
     result = gap.xreplace(values | dict.fromkeys(_sizes(gap), sympy.Integer(2))).doit()
     entries = result.as_explicit() if isinstance(result, sympy.MatrixExpr) else [result]
-    size = max(abs(float(sympy.N(entry, 30))) for entry in entries)
+    size = max(abs(float(sympy.N(entry))) for entry in entries)
     return {str(symbol): str(value) for symbol, value in values.items()}, size
 
 
@@ -111,7 +112,7 @@ def limit_in_logarithm(expression: Any, variable: Any) -> Any:
             rate = sympy.limit(logarithm.args[0] / variable, variable, sympy.oo)
             if not rate.is_positive:
                 raise ValueError(f"{logarithm} does not grow as log({variable})")
-            offsets[logarithm] = sympy.Dummy(real=True)
+            offsets[logarithm] = sympy.Dummy()
     # Each root of a logarithm is 1/ε times a root that is continuous at ε = 0.
     rewritten = expression.xreplace({key: small**-2 + offset for key, offset in offsets.items()})
     rewritten = rewritten.replace(
