@@ -1,6 +1,7 @@
 """Arguments in, exit status out."""
 
 import argparse
+import io
 import signal
 import sys
 import traceback
@@ -119,6 +120,8 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     # A polite kill then cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # not every terminal can show Greek
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = _parser().parse_args(arguments)
         status: int = import_module(f"theory_check.commands.{options.command}").run(options)

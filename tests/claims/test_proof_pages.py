@@ -6,6 +6,9 @@ from theory_check.claims import CLAIM_IDS, load_claims
 from theory_check.claims.proof_pages import FOLDER, named_checks, read_page, read_steps
 from theory_check.evidence.model import Step
 
+# These tie the toolkit's own figures to the page, and are no step of an argument.
+OF_THE_TOOLKIT = {"display", "rounded-size", "ceiling"}
+
 each_claim = pytest.mark.parametrize("claim", load_claims(), ids=CLAIM_IDS)
 
 
@@ -23,7 +26,7 @@ def test_every_step_has_grounds_and_every_proof_has_a_step(claim):
     assert len(claim.steps) == len(re.findall(r"^\d+\. ", read_page(claim.id), re.MULTILINE)) > 0
     assert all(step.checks or step.cites for step in claim.steps)
     proofs = {check.id for check in claim.checks if check.kind in ("symbolic", "smt", "interval")}
-    assert proofs <= {name for step in claim.steps for name in step.checks}
+    assert proofs - OF_THE_TOOLKIT <= {name for step in claim.steps for name in step.checks}
 
 
 @each_claim

@@ -1,6 +1,7 @@
 """The report from end to end, as a user runs it."""
 
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -84,6 +85,8 @@ def test_every_monte_carlo_check_says_what_it_can_see(report):
 @pytest.mark.parametrize(
     ("file", "right", "wrong", "claim"),
     [
+        ("radii.py", "rounds) + 2 * log", "rounds) + 3 * log", "self-normalised"),
+        ("regret.py", "linucb_radius(setting), 1)", "linucb_radius(setting), 2)", "linucb-regret"),
         ("ensemble_size.py", "1 / (2 * (reading", "1 / (4 * (reading", "optimism"),
         (
             "radii.py",
@@ -92,7 +95,7 @@ def test_every_monte_carlo_check_says_what_it_can_see(report):
             "concentration",
         ),
     ],
-    ids=["4 for 8 in C", "gamma without root d"],
+    ids=lambda value: str(value)[:24],
 )
 def test_a_wrong_constant_in_the_theory_changes_the_status(tmp_path, file, right, wrong, claim):
     # The module is spoiled as it loads, so that the engine's compiled code can be reused.
@@ -106,6 +109,14 @@ def test_a_wrong_constant_in_the_theory_changes_the_status(tmp_path, file, right
     arguments = ["report", "--profile=quick", "--jobs=1", "--out=out", f"--only={claim}"]
     assert subprocess.run([sys.executable, "-c", code, *arguments], cwd=tmp_path).returncode == 1
     assert stored(tmp_path / "out")["claims"][0]["verdict"] == "refuted"
+
+
+def test_a_terminal_without_greek_still_gets_its_answer():
+    command = [sys.executable, "-m", "theory_check", "list"]
+    printed = subprocess.run(
+        command, env={**os.environ, "PYTHONIOENCODING": "ascii"}, capture_output=True
+    )
+    assert (printed.returncode, b"concentration" in printed.stdout) == (0, True)
 
 
 def test_a_solver_that_gives_up_leaves_the_rest_of_the_report(tmp_path, monkeypatch):

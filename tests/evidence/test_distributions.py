@@ -28,7 +28,7 @@ def test_a_supported_law_reports_everything():
         "the true difference is at most 0.018, and the tolerance is 0.02.",
         samples=10_000,
         closeness=pytest.approx(0.0615),
-        detects="a distribution function that is wrong by 0.037",
+        detects="a distribution function that is wrong by 0.038",
         measured=pytest.approx({"distance": 0.00123, "upper": upper, "tolerance": 0.02}),
     )
     assert laws.detectable_distance(100, ALARM) == pytest.approx(
@@ -88,7 +88,7 @@ def test_equal_laws_report_everything():
     )
     gap = 2**0.5 * (massart(10_000, ALARM / 3) + massart(10_000, 0.02))
     assert laws.detectable_gap(10_000, 3, ALARM) == pytest.approx(gap)
-    assert outcome.detects == f"one probability that differs by {gap:.2g}"
+    assert outcome.detects == f"one probability that differs by {math.ceil(1000 * gap) / 1000}"
 
 
 def test_two_laws_differ_when_fishers_test_says_so():

@@ -64,7 +64,7 @@ def test_a_supported_exponent_reports_everything():
         Verdict.SUPPORTED,
         "The exponent of T is 0.500 (approximate 99% limits 0.440 and 0.600), against 0.5 + 0.1.",
         samples=80,
-        detects="an exponent of 0.71",
+        detects="an exponent of 0.707",
         blind_spot="Growth beyond the range tried, and logarithmic factors.",
         measured={"slope": 0.5, "lower": 0.44, "upper": 0.6, "limit": 0.6},
     )

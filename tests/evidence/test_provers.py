@@ -307,3 +307,17 @@ def test_a_witness_gives_every_symbol_a_value():
 def test_text_is_not_evaluated_as_a_number():
     with pytest.raises(sympy.SympifyError):
         intervals.ball("1")
+
+
+@pytest.mark.parametrize(
+    ("premises", "conclusion"), [([x >= 0, y >= x], y / x >= 1), ([x <= 1], sqrt(x) <= 1)], ids=str
+)
+def test_a_point_where_the_statement_is_undefined_is_no_witness(premises, conclusion):
+    assert smt.prove(premises, conclusion, "").verdict is Verdict.INCONCLUSIVE
+
+
+@pytest.mark.parametrize("assumption", ["integer", "negative"])
+def test_an_assumption_that_z3_would_not_be_told_is_an_error(assumption):
+    k = sympy.Symbol("k", **{assumption: True})
+    with pytest.raises(ValueError, match="nothing more"):
+        smt.prove([], k**2 >= k + x, "")

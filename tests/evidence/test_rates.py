@@ -61,7 +61,7 @@ def test_a_supported_ceiling_reports_everything():
         f"{limit(2, 1000, 'less'):.3g}, and 0.05 is allowed.",
         samples=1000,
         closeness=pytest.approx(0.04),
-        detects=f"a rate above {rates.detectable_rate(0.05, 1000, ALARM):.3g}",
+        detects=f"a rate above {math.ceil(1e4 * rates.detectable_rate(0.05, 1000, ALARM)) / 1e4:g}",
         measured=measured
         | {
             "lower": pytest.approx(limit(2, 1000, "greater")),
@@ -76,7 +76,10 @@ def test_a_floor_is_the_mirror_image():
         "Runs in which it held: 500 of 1,000. With 99% confidence the rate is at least "
         f"{limit(500, 1000, 'greater'):.3g}, and 0.2 is required."
     )
-    assert outcome.detects == f"a rate below {1 - rates.detectable_rate(0.8, 1000, ALARM):.3g}"
+    assert (
+        outcome.detects
+        == f"a rate below {math.floor(1e3 * (1 - rates.detectable_rate(0.8, 1000, ALARM))) / 1e3:g}"
+    )
     assert (outcome.closeness, outcome.measured["allowed"]) == (0.4, [0.2, 1])
     assert rates.at_least(Tally(0, 1000), 0.2, ALARM, "").closeness == 200
 
@@ -104,7 +107,10 @@ def test_an_equality_and_a_range_give_both_limits():
     ranged = rates.between(tally, 0.4, 0.7, ALARM, "x")
     above, below = (rates.detectable_rate(each, 1000, ALARM / 2) for each in (0.7, 0.6))
     assert (ranged.summary, ranged.closeness) == (f"{opening} 0.4 to 0.7.", 0.8)
-    assert ranged.detects == f"a rate above {above:.3g} or below {1 - below:.3g}"
+    assert ranged.detects == (
+        f"a rate above {math.ceil(1e3 * above) / 1e3:g} or below "
+        f"{math.floor(1e3 * (1 - below)) / 1e3:g}"
+    )
 
 
 def test_a_limit_that_nothing_could_break_is_vacuous():

@@ -279,6 +279,22 @@ def test_the_case_nearest_to_failing_speaks_for_all():
     assert (pair.samples, pair.witness) == (None, None)
 
 
+def test_what_is_detected_is_given_for_each_case_unless_they_agree():
+    def detected(*texts):
+        parts = {
+            name: Outcome(Verdict.SUPPORTED, "", detects=text)
+            for name, text in zip("abc", texts, strict=True)
+        }
+        return all_of(parts).detects
+
+    assert (detected("x", "", "x"), detected("x", "", "y")) == ("x", "x (a); y (c)")
+
+
+def test_a_detectable_departure_is_rounded_away_from_the_claim():
+    assert [words.outward(each) for each in (0.60001, 0.1 + 0.2)] == [0.601, 0.3]
+    assert words.outward(0.199, "ROUND_FLOOR", 2) == 0.19
+
+
 def test_an_outcome_that_is_set_aside_is_no_evidence():
     part = Outcome(Verdict.REFUTED, "Seen.", witness={"x": 1}, contradicted=True)
     assert part.having(parts={"a": part}).set_aside(Verdict.VACUOUS, "Why.") == Outcome(
@@ -294,8 +310,8 @@ def test_series_for_limits_and_spreads():
 
 
 def test_numbers_in_sentences():
-    values = [0, 0.012345, 12.345, 999.4, 999.5, -1234.5, 999_999_999, 1e9, 1.234e-7]
-    texts = "0 0.0123 12.3 999 1,000 -1,234 999,999,999 1e9 1.23e-7"
+    values = [0, 0.012345, 12.345, 999.4, 999.5, -1234.5, 99_999_999, 1e8, 1.234e-7]
+    texts = "0 0.0123 12.3 999 1,000 -1,234 99,999,999 1e8 1.23e-7"
     assert [words.number(each) for each in values] == texts.split()
     assert [words.number(99.5, 2), words.number(8.6, 1), words.number(9.4, 1)] == ["100", "9", "9"]
     assert [words.percent(each) for each in (0.01234, 0.994, 0.995, 1.234)] == [

@@ -3,19 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-import scipy
-import sympy
 
-from theory_check.bandits.descriptions import Ensemble, theorem_ensemble
+from theory_check.bandits.descriptions import theorem_ensemble
 from theory_check.bandits.laws import Array
-from theory_check.bandits.plain import plain_ensemble
 from theory_check.bandits.problem import standard_problem
-from theory_check.claims.common import fixed_arms, symbols
-from theory_check.claims.common.hypotheses import failure_sum_check
-from theory_check.claims.common.implementation import planted
+from theory_check.claims import concentration_law, concentration_steps
 from theory_check.claims.common.lookahead import clairvoyant_radii
 from theory_check.claims.common.problems import SMALL, every_problem, given_lam, given_perturbation
 from theory_check.claims.common.sampling import (
@@ -26,26 +21,19 @@ from theory_check.claims.common.sampling import (
     sample,
     stretch_starts,
 )
-from theory_check.claims.common.symbols import T, d, delta, lam, norms
-from theory_check.claims.common.wrong_ensembles import PriorWithoutLam
 from theory_check.claims.errata import DEPENDENT_ARMS
 from theory_check.engine.experiment import Census
-from theory_check.evidence import smt
-from theory_check.evidence.combining import all_of, for_each
-from theory_check.evidence.distributions import samples_for_law
+from theory_check.evidence.combining import for_each
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial, Verdict
-from theory_check.evidence.plots import Plot, Series, level, spread
+from theory_check.evidence.plots import Plot, level, spread
 from theory_check.evidence.rates import Tally, at_most, runs_needed
 from theory_check.evidence.words import number
 from theory_check.theory.radii import (
     estimate_radius,
-    gaussian_norm_radius,
     perturbation_radius,
     ridge_radius,
-    self_normalised_radius,
 )
-from theory_check.theory.regression import initial_spread
-from theory_check.theory.setting import SYMBOLIC, Setting
+from theory_check.theory.setting import Setting
 
 STATEMENT = r"""
 Let λ ≥ 1, as the paper does here. Draw W with covariance λβ_T²I, and each Z_t with variance β_T²,
@@ -176,89 +164,6 @@ def every_member(trial: Trial) -> Outcome:
     )
 
 
-def exact_law(trial: Trial, build: fixed_arms.Builder = plain_ensemble) -> Outcome:
-    tolerance, lengths = trial.size(0.03, 0.01, 0.004), (0, 3, 10, 60)
-    members, law = samples_for_law(tolerance), scipy.stats.chi2(fixed_arms.SETTING.dim)
-    false_alarm, grid = trial.false_alarm / len(lengths), np.linspace(0, 12, 121)
-    parts, series = {}, []
-    for length, state in zip(
-        lengths, fixed_arms.snapshots(trial, build, members, lengths), strict=True
-    ):
-        squares, name = np.sort(np.sum(state.whitened() ** 2, axis=1)), f"after {length} pulls"
-        parts[name] = fixed_arms.is_chi_square(squares, tolerance, false_alarm)
-        series.append(Series(name, grid, np.searchsorted(squares, grid) / members - law.cdf(grid)))
-
-    series += [level("tolerance", grid, tolerance), level("", grid, -tolerance)]
-    return all_of(parts).having(
-        setting=fixed_arms.DESCRIPTION,
-        samples=members,
-        blind_spot="The direction of θ̃, dependence between members, and the effect of adaptivity.",
-        plot=Plot("Departure from the χ² law", "‖θ̃‖²_V / s²", "measured − exact CDF", series),
-    )
-
-
-def engine_law(trial: Trial, factor: float = 1) -> Outcome:
-    """With one arm the sequence is fixed, so the engine can be held to the exact law as well."""
-    tolerance, setting = (
-        trial.size(0.04, 0.01, 0.004),
-        replace(fixed_arms.SETTING, num_arms=1, horizon=8),
-    )
-    policy = Ensemble(3, factor * fixed_arms.SCALE, setting.lam)
-    runs, censuses = samples_for_law(tolerance), {"lazy members": None, "the census": Census()}
-
-    def under(branch: Trial, name: str) -> Outcome:
-        radii = sample(
-            branch,
-            standard_problem(setting),
-            policy,
-            [setting.horizon],
-            runs,
-            lambda trace: trace.perturbation[:, 0],
-            censuses[name],
-        )
-        return fixed_arms.is_chi_square(
-            (radii / fixed_arms.SCALE) ** 2, tolerance, branch.false_alarm
-        )
-
-    return for_each(trial, list(censuses), under).having(
-        setting=f"its own sizes, {setting}, m = {policy.members}",
-        blind_spot="Faults of the engine that need several arms, which its unit tests cover.",
-    )
-
-
-def radius_sum(
-    trial: Trial, perturbation: Callable[[Setting], Any] = perturbation_radius
-) -> Outcome:
-    rounds, total, initial, martingale = norms("t perturbation W_length sum_norm")
-    beta, failure = ridge_radius(SYMBOLIC), delta / (2 * T)
-    premises = [
-        *symbols.IN_RANGE,
-        rounds <= T,
-        total <= initial / sympy.sqrt(lam) + martingale,  # the triangle inequality, and V ⪰ λI
-        initial <= initial_spread(lam, beta) * gaussian_norm_radius(d, failure),  # Lemma 7
-        martingale <= beta * self_normalised_radius(SYMBOLIC, failure, rounds),  # Lemma 8
-    ]
-    anchor = symbols.ANCHOR | {rounds: 100}
-    return smt.prove(premises, total <= perturbation(SYMBOLIC), symbols.EVERY_SETTING, anchor)
-
-
-def triangle(trial: Trial, gamma: Callable[[Setting], Any] = estimate_radius) -> Outcome:
-    rounds, error, perturbation, ridge_error = norms("t error perturbation ridge_error")
-    premises = [
-        *symbols.IN_RANGE,
-        rounds <= T,
-        error <= perturbation + ridge_error,
-        perturbation <= perturbation_radius(SYMBOLIC),
-        ridge_error <= ridge_radius(SYMBOLIC, rounds),  # Lemma 1
-    ]
-    anchor = symbols.ANCHOR | {rounds: 99}
-    return smt.prove(premises, error <= gamma(SYMBOLIC), symbols.EVERY_SETTING, anchor)
-
-
-def without_root_d(setting: Setting) -> Any:
-    return perturbation_radius(setting) - ridge_radius(setting) * sympy.sqrt(setting.dim)
-
-
 def pricing(runs: Callable[[Trial], int], census: bool = False) -> Callable[[Trial], Cost]:
     def cost(trial: Trial) -> Cost:
 
@@ -322,36 +227,7 @@ CLAIM = Claim(
             every_problem,
             pricing(lambda trial: 2 * selected_runs(trial)),
         ),
-        Check(
-            "exact-law",
-            "monte-carlo",
-            "On a fixed sequence of arms, ‖θ̃‖²_V/s² has the χ² law with d degrees of freedom",
-            exact_law,
-            [planted(PriorWithoutLam)],
-            cost=lambda trial: Cost(trial.size(0.1, 1, 6), divisible=False),
-        ),
-        Check(
-            "engine-law",
-            "monte-carlo",
-            "The compiled engine, on which the other Monte Carlo checks rest, has that law too",
-            engine_law,
-            [Control("larger", "A scale that is 20% too large", {"factor": 1.2})],
-            cost=lambda trial: Cost(trial.size(0.1, 1, 6)),
-        ),
-        Check(
-            "radius-sum",
-            "smt",
-            "Lemmas 7 and 8, each at δ/2T, add up to at most γ̃",
-            radius_sum,
-            [Control("no-root-d", "γ̃ without its √d", {"perturbation": without_root_d})],
-        ),
-        Check(
-            "triangle",
-            "smt",
-            "With Lemma 1, the selected θ_t is within γ of θ*",
-            triangle,
-            [Control("no-beta", "γ̃ in place of γ", {"gamma": perturbation_radius})],
-        ),
-        failure_sum_check(["P_ridge"], ["P_one_round"]),
+        *concentration_law.CHECKS,
+        *concentration_steps.CHECKS,
     ],
 )

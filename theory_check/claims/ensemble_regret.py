@@ -8,9 +8,9 @@ import sympy
 
 from theory_check.bandits.descriptions import Description, theorem_ensemble
 from theory_check.bandits.problem import standard_problem
-from theory_check.claims.common import hypotheses, implementation
+from theory_check.claims.common import displays, hypotheses, implementation
 from theory_check.claims.common.problems import every_problem, given_small_delta
-from theory_check.claims.common.regret_bounds import bound_check, display_check
+from theory_check.claims.common.regret_bounds import bound_check
 from theory_check.claims.common.sampling import price
 from theory_check.claims.common.symbols import T, d, sigma
 from theory_check.claims.common.worst_case import EXPLORE_THEN_COMMIT, horizon_growth
@@ -102,7 +102,7 @@ CLAIM = Claim(
         ),
         implementation.UNIFORM_SELECTION,
         hypotheses.failure_sum_check(["P_ridge", "P_event_star", "P_azuma"], ["P_one_round"]),
-        display_check(ensemble_bound, optimism_divisor=4),
+        displays.THEOREM_1,
         Check(
             "order",
             "symbolic",

@@ -74,11 +74,9 @@ def extraction_remark() -> str:
     dim, exponent = 100, sympy.Integer(5)
     tail = float(chi_square_tail(dim, ball(single_root(dim, exponent))))
     return (
-        "Our machine-extracted copy has √(dx) for 2√(dx) in Lemma 13. "
-        "We have not confirmed that the "
-        "paper does, and do not attribute it to the authors; "
-        "Lemma 7 uses the right form. That form "
-        f"is false: at d = {dim} and x = {exponent} the tail is {number(tail)}, above "
+        "Our machine-extracted copy has √(dx) for 2√(dx) in Lemma 13. We have not confirmed that "
+        "the paper does, and do not attribute it to the authors; Lemma 7 has the 2. Without it the "
+        f"bound is false: at d = {dim} and x = {exponent} the tail is {number(tail)}, above "
         f"e⁻ˣ = {number(float(sympy.exp(-exponent)))}. It serves as a control."
     )
 

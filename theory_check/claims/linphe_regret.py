@@ -6,8 +6,8 @@ import numpy as np
 
 from theory_check.bandits.descriptions import Description, LinPHE
 from theory_check.bandits.problem import Problem, standard_problem
-from theory_check.claims.common import hypotheses
-from theory_check.claims.common.regret_bounds import bound_check, display_check
+from theory_check.claims.common import displays, hypotheses
+from theory_check.claims.common.regret_bounds import bound_check
 from theory_check.evidence.combining import for_each
 from theory_check.evidence.model import Check, Claim, Outcome, Trial
 from theory_check.theory.ensemble_size import PAPER
@@ -66,7 +66,7 @@ CLAIM = Claim(
             [hypotheses.UNPERTURBED],
         ),
         hypotheses.failure_sum_check(["P_ridge", "P_azuma"], ["P_one_round"]),
-        display_check(linphe_bound, optimism_divisor=2),
+        displays.COROLLARY_1,
         bound_check(
             "Regret exceeds the bound with probability ≤ 3δ", linphe_bound, 3, theorem_linphe
         ),

@@ -9,7 +9,7 @@ import numpy as np
 from theory_check.bandits.descriptions import Description, LinTS, LinUCB, theorem_linucb
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import standard_problem
-from theory_check.claims.common import hypotheses, symbols
+from theory_check.claims.common import displays, hypotheses, symbols
 from theory_check.claims.common.problems import (
     SMALL,
     every_problem,
@@ -19,7 +19,7 @@ from theory_check.claims.common.problems import (
 )
 from theory_check.claims.common.regret_bounds import bound_check
 from theory_check.claims.common.sampling import every_round, price, runs_to_see_double, sample
-from theory_check.claims.common.symbols import T, norms, reals
+from theory_check.claims.common.symbols import T, norms
 from theory_check.engine.trace import Trace
 from theory_check.evidence import smt
 from theory_check.evidence.model import Check, Claim, Control, Outcome, Trial
@@ -42,7 +42,6 @@ and so has that theorem's bound with probability 1 − 2δ.
 
 def conditions(trial: Trial, gamma: Callable[[Setting], Any] = linucb_radius) -> Outcome:
     rounds, error, step, ridge_error = norms("t error step ridge_error")
-    value, best = reals("J_theta J_star")
     beta = ridge_radius(SYMBOLIC, rounds)
     premises = [
         *symbols.IN_RANGE,
@@ -50,9 +49,8 @@ def conditions(trial: Trial, gamma: Callable[[Setting], Any] = linucb_radius) ->
         error <= step + ridge_error,  # the triangle inequality, through θ̂
         step <= beta,
         ridge_error <= beta,  # Lemma 1
-        (ridge_error <= beta) >> (value >= best),  # θ_t maximises J over the ellipsoid
     ]
-    conclusion = (error <= gamma(SYMBOLIC)) & (value >= best)
+    conclusion = error <= gamma(SYMBOLIC)
     return smt.prove(premises, conclusion, symbols.EVERY_SETTING, symbols.ANCHOR | {rounds: 99})
 
 
@@ -92,7 +90,7 @@ CLAIM = Claim(
         Check(
             "conditions",
             "smt",
-            "Inside Lemma 1's event, θ_t is optimistic and within 2β_T of θ*",
+            "Inside Lemma 1's event, θ_t is within 2β_T of θ*",
             conditions,
             [Control("one-beta", "β_T in place of 2β_T", {"gamma": ridge_radius})],
         ),
@@ -123,5 +121,6 @@ CLAIM = Claim(
                 Control("random", "Play at random", {"policy": lambda setting: LinTS(1e9)}, LONG)
             ],
         ),
+        displays.LINUCB,
     ],
 )

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import sympy
 
 from theory_check.claims.common import symbols
+from theory_check.claims.common.problems import PROBLEMS, exactly
 from theory_check.claims.common.symbols import K, T, d, delta, norms
 from theory_check.evidence import smt
+from theory_check.evidence.intervals import ball, certify
 from theory_check.evidence.model import Check, Control, Outcome, Trial
 from theory_check.evidence.symbolic import identities
 from theory_check.evidence.words import number
@@ -18,21 +21,23 @@ from theory_check.theory.ensemble_size import (
     PAPER,
     SLIDES,
     Reading,
+    ensemble_size,
     failure_bound,
     paper_reading,
     size_constant,
+    slides_reading,
     unrounded_size,
 )
 from theory_check.theory.radii import gaussian_norm_radius, perturbation_multiple
 from theory_check.theory.setting import SYMBOLIC, Setting
 from theory_check.theory.tails import hoeffding_tail
 
+_BOTH_READINGS = [
+    ("paper", PAPER, paper_reading(P_NORMAL_EXACT)),
+    ("slides", SLIDES, slides_reading(P_NORMAL_EXACT)),
+]
+
 p_normal, members = sympy.symbols("p_N m", positive=True)
-
-
-def counts_in_range(trial: Trial, values: Any = T) -> Outcome:
-    own, others = norms("n_k other_counts")
-    return smt.prove([own + others <= T - 1], own <= values - 1, "all K and T")
 
 
 def member_chance(trial: Trial, small_delta: bool = True) -> Outcome:
@@ -67,6 +72,15 @@ def union_bound(trial: Trial, size: Callable[[Setting, Reading], Any] = unrounde
     return identities(pairs, "all K, T, δ and q > p, so both readings")
 
 
+def rounded_size(trial: Trial, size: Callable[[Setting, Reading], int] = ensemble_size) -> Outcome:
+    cases: dict[str, tuple[Any, Any]] = {}
+    for setting, (name, numeric, exact) in product(PROBLEMS, _BOTH_READINGS):
+        needed, used = ball(unrounded_size(exactly(setting), exact)), ball(size(setting, numeric))
+        where = f"{name}, T = {setting.horizon:,}"
+        cases |= {f"enough, {where}": (needed, used), f"none to spare, {where}": (used - 1, needed)}
+    return certify(cases, "only the four problems of the profiles, in both readings")
+
+
 def slides_remark() -> str:
     paper, slides = size_constant(PAPER), size_constant(SLIDES)
     return (
@@ -97,13 +111,6 @@ def size_for_dimension(setting: Setting, reading: Reading) -> Any:
 
 CHECKS = [
     Check(
-        "counts-in-range",
-        "smt",
-        "Each count is one of the T values 0 … T − 1",
-        counts_in_range,
-        [Control("one-less", "One of T − 1 values", {"values": T - 1})],
-    ),
-    Check(
         "member-chance",
         "smt",
         "A member counts with probability at least p_N − δ/T ≥ p_N/2",
@@ -130,5 +137,16 @@ CHECKS = [
         "T^K times Hoeffding's tail is T^K·exp(−m/C), which is δ at m = C(K·log T + log(1/δ))",
         union_bound,
         [Control("d-for-k", "d in place of K in m", {"size": size_for_dimension})],
+    ),
+    Check(
+        "rounded-size",
+        "interval",
+        "The m that is simulated is C(K·log T + log(1/δ)), rounded up",
+        rounded_size,
+        [
+            Control(
+                "rounded-down", "Rounded down", {"size": lambda *given: ensemble_size(*given) - 1}
+            )
+        ],
     ),
 ]

@@ -8,7 +8,7 @@ import sympy
 
 from theory_check.bandits.descriptions import Boundary, Ensemble, LinTS
 from theory_check.claims import unit_ball
-from theory_check.claims.common import symbols
+from theory_check.claims.common import displays, symbols
 from theory_check.claims.common.regret_bounds import bound_check
 from theory_check.claims.common.rounds import (
     RoundBound,
@@ -17,7 +17,7 @@ from theory_check.claims.common.rounds import (
     search_rounds,
     spoiled_bounds,
 )
-from theory_check.claims.common.symbols import T, delta, gamma, lam, norms, p
+from theory_check.claims.common.symbols import S, T, delta, gamma, lam, norms, p
 from theory_check.claims.common.worst_case import (
     EXPLORE_THEN_COMMIT,
     boundary_growth,
@@ -29,7 +29,13 @@ from theory_check.claims.errata import SMALL_LAM
 from theory_check.evidence import smt
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.theory.radii import ridge_radius
-from theory_check.theory.regret import ensemble_bound, general_bound, markov_bound, potential_bound
+from theory_check.theory.regret import (
+    ensemble_bound,
+    general_bound,
+    markov_bound,
+    potential_bound,
+    trivial_bound,
+)
 from theory_check.theory.setting import SYMBOLIC, Setting
 from theory_check.theory.tails import hoeffding_radius
 
@@ -61,14 +67,22 @@ def assembly(trial: Trial, bound: Callable[[Setting, Any, Any], Any] = general_b
     regret, widths, expected, squares = norms("R sum_w sum_Ew sum_w2")
     premises = [
         *symbols.IN_RANGE,
+        lam >= 1,
         regret <= gamma * widths + markov_bound(gamma, p, expected),
         expected <= widths + hoeffding_radius(T, 1 / sympy.sqrt(lam), delta),
         widths**2 <= T * squares,  # Cauchy–Schwarz
         squares <= potential_bound(SYMBOLIC),  # Lemma 5, for λ ≥ 1
     ]
-    domain = f"{symbols.EVERY_SETTING}; all γ and p > 0"
+    domain = f"{symbols.LARGE_LAM}; all γ and p > 0"
     anchor = symbols.ANCHOR | {gamma: 1, p: sympy.Rational(1, 4)}
     return smt.prove(premises, regret <= bound(SYMBOLIC, gamma, p), domain, anchor)
+
+
+def ceiling(trial: Trial, trivial: Callable[[Setting], Any] = trivial_bound) -> Outcome:
+    regret, best, pulled = symbols.reals("R best_mean mean_pulled")
+    # Cauchy–Schwarz, for x* and for the average of the arms pulled.
+    premises = [best**2 <= S**2, pulled**2 <= S**2, regret <= T * (best - pulled)]
+    return smt.prove(premises, regret <= trivial(SYMBOLIC), symbols.EVERY_DIMENSION)
 
 
 def ensemble_of(members: int) -> Callable[[Setting], Ensemble]:
@@ -143,7 +157,7 @@ CLAIM = Claim(
         Check(
             "optimism",
             "monte-carlo",
-            "Regret grows as 1/p at most (second-moment shows that 1/√p is the true rate)",
+            "Regret grows as 1/p at most. The claim second-moment lowers that to 1/√p",
             partial(optimism_growth, exponent=1),
             smaller_exponent(0.25),
         ),
@@ -161,8 +175,16 @@ CLAIM = Claim(
                 )
             ],
         ),
+        Check(
+            "ceiling",
+            "smt",
+            "No policy's regret exceeds the trivial bound, 2ST",
+            ceiling,
+            [Control("half", "ST", {"trivial": lambda setting: trivial_bound(setting) / 2})],
+        ),
         bound_check(
             "The theorem's ensemble exceeds the bound with probability ≤ 4δ", ensemble_bound, 4
         ),
+        displays.THEOREM_2,
     ],
 )

@@ -7,7 +7,7 @@ import numpy as np
 
 from theory_check.bandits.descriptions import Description, LinTS, theorem_ensemble, theorem_linucb
 from theory_check.bandits.problem import standard_problem
-from theory_check.claims.common import symbols
+from theory_check.claims.common import displays, symbols
 from theory_check.claims.common.problems import SMALL, every_problem, given_lam, given_perturbation
 from theory_check.claims.common.sampling import every_round, price, runs_to_see_double, sample
 from theory_check.claims.common.symbols import S, X, columns, delta, lam, norms, pulls, sigma
@@ -128,5 +128,6 @@ CLAIM = Claim(
             every_problem,
             cost,
         ),
+        displays.BETA,
     ],
 )

@@ -8,7 +8,7 @@ import numpy as np
 import sympy
 
 from theory_check.bandits.laws import Array
-from theory_check.claims.common import symbols
+from theory_check.claims.common import displays, symbols
 from theory_check.claims.common.regret_bounds import bound_check
 from theory_check.claims.common.rounds import (
     RoundBound,
@@ -73,6 +73,7 @@ def assembly(trial: Trial, expected_share: int = 1) -> Outcome:
     regret, widths, roots, squares, expected = norms("R sum_w sum_root_Ew2 sum_w2 sum_Ew2")
     premises = [
         *symbols.IN_RANGE,
+        symbols.lam >= 1,
         regret <= gamma * widths + second_moment_step(gamma, p, roots**2),
         widths**2 <= T * squares,  # Cauchy–Schwarz
         roots**2 <= T * expected,  # and again
@@ -81,7 +82,7 @@ def assembly(trial: Trial, expected_share: int = 1) -> Outcome:
     ]
     conclusion = regret <= second_moment_bound(SYMBOLIC, gamma, p)
     anchor = symbols.ANCHOR | {gamma: 1, p: sympy.Rational(1, 4)}
-    return smt.prove(premises, conclusion, f"{symbols.EVERY_SETTING}; all γ and p > 0", anchor)
+    return smt.prove(premises, conclusion, f"{symbols.LARGE_LAM}; all γ and p > 0", anchor)
 
 
 def root_mean_square(radius: float, optimism: float, widths: Array) -> float:
@@ -175,5 +176,6 @@ CLAIM = Claim(
         bound_check(
             "The theorem's ensemble exceeds it with probability ≤ 4δ", sharper_ensemble_bound, 4
         ),
+        displays.SECOND_MOMENT,
     ],
 )

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from theory_check.bandits.laws import Array, draw
+from theory_check.claims.common import displays
 from theory_check.claims.common.sampling import runs_to_see_double
 from theory_check.evidence.combining import for_each
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
@@ -87,6 +88,7 @@ CLAIM = Claim(
     title="The self-normalised martingale bound",
     source="Lemma 8",
     statement=STATEMENT,
+    headline="crossing",
     checks=[
         Check(
             "crossing",
@@ -104,6 +106,7 @@ CLAIM = Claim(
                 ),
             ],
             cost=lambda trial: Cost(trial.size(0.2, 1.5, 12), divisible=False),
-        )
+        ),
+        displays.LEMMA_8,
     ],
 )

@@ -39,8 +39,6 @@ The left side is not monotone in m. The certified size is the least m from which
 works too.
 """
 
-CERTIFIED = (problems.SMALL, problems.WIDE, problems.MEDIUM, problems.LARGE)
-
 
 def smaller_size(setting: Setting) -> int:
     return certified_size(setting, sharp_reading(setting))
@@ -56,7 +54,7 @@ def counting_chance(trial: Trial, escapes_count: bool = True) -> Outcome:
 
 def union_bounds(setting: Setting, first: int) -> dict[str, tuple[flint.arb, flint.arb]]:
     """The exact union bound against δ from m = `first` to where Chernoff's bound takes over."""
-    exact = Setting(*(sympy.Rational(str(value)) for value in vars(setting).values()))
+    exact = problems.exactly(setting)
     q = ball(P_NORMAL_EXACT) - chi_square_tail(setting.dim, ball(perturbation_multiple(exact) ** 2))
     p, delta = ball(paper_reading(P_NORMAL_EXACT).share), ball(exact.delta)
     vectors, last = count_vectors(setting), chernoff_size(setting, sharp_reading(setting))
@@ -73,7 +71,7 @@ def union_bounds(setting: Setting, first: int) -> dict[str, tuple[flint.arb, fli
 
 
 def certificate(trial: Trial, fewer: int = 0) -> Outcome:
-    sizes = {setting: smaller_size(setting) - fewer for setting in CERTIFIED}
+    sizes = {setting: smaller_size(setting) - fewer for setting in problems.PROBLEMS}
     cases = {name: pair for each in sizes.items() for name, pair in union_bounds(*each).items()}
     outcome = certify(cases, "only the four problems (d, K, T) named, at δ = 0.05 and λ = 1")
     if not outcome.verdict.is_support:

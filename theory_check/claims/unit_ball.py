@@ -26,7 +26,12 @@ SATURATED = 0.2
 
 
 def _sweep(
-    trial: Trial, dims: Sequence[int], horizon: int, factors: Sequence[float], sigma: float
+    trial: Trial,
+    dims: Sequence[int],
+    horizon: int,
+    factors: Sequence[float],
+    sigma: float,
+    title: str,
 ) -> Outcome:
     runs, samples, predicted = runs_for_slope(dims, trial.size(0.06, 0.08, 0.25)), [], []
     for dim, factor in zip(dims, factors, strict=True):
@@ -51,7 +56,7 @@ def _sweep(
             "against_heuristic": means / predicted,
             "saturation": means.max() / horizon,
         },
-        plot=replace(outcome.plot, series=[*outcome.plot.series, heuristic]),
+        plot=replace(outcome.plot, title=title, series=[*outcome.plot.series, heuristic]),
     )
 
 
@@ -63,7 +68,9 @@ def unsaturated(trial: Trial, extra_power: float = 0) -> Outcome:
         trial.size(32, 16, 16),
     )
     factors = [(dim / dims[-1]) ** extra_power / divisor for dim in dims]
-    outcome = _sweep(trial, dims, horizon, factors, sigma=0.01)
+    outcome = _sweep(
+        trial, dims, horizon, factors, sigma=0.01, title=f"The unit ball, at scale β_T/{divisor}"
+    )
     outcome = outcome.having(setting=f"{outcome.setting}, scale β_T/{divisor} with β_T for σ = 1")
     if outcome.measured["saturation"] > SATURATED:
         return outcome.having(verdict=Verdict.INCONCLUSIVE)
@@ -71,7 +78,14 @@ def unsaturated(trial: Trial, extra_power: float = 0) -> Outcome:
 
 
 def at_theorem_scale(trial: Trial) -> Outcome:
-    outcome = _sweep(trial, (2, 4, 8, 16), trial.size(8_000, 50_000, 50_000), [1] * 4, sigma=1)
+    outcome = _sweep(
+        trial,
+        (2, 4, 8, 16),
+        trial.size(8_000, 50_000, 50_000),
+        [1] * 4,
+        sigma=1,
+        title="The unit ball, at scale β_T",
+    )
     reason = "Regret nears its ceiling here, which flattens the slope."
     return outcome.having(setting=f"{outcome.setting}, scale β_T").set_aside(
         Verdict.ILLUSTRATION, reason

@@ -33,11 +33,20 @@ def all_of(parts: Mapping[str, Outcome]) -> Outcome:
     return closest.having(
         summary=f"Of {len(parts)} cases, the nearest to failing is “{name}”. {closest.summary}",
         gist=closest.gist or closest.summary,
+        detects=_detected(parts),
         samples=sum(sampled) if sampled else None,
         witness=None if closest.witness is None else {"case": name, **closest.witness},
         contradicted=any(part.contradicted for part in parts.values()),
         parts=parts,
     )
+
+
+def _detected(parts: Mapping[str, Outcome]) -> str:
+    """What the cases detect: once if they agree, and otherwise for each."""
+    found = {name: part.detects for name, part in parts.items() if part.detects}
+    if len(set(found.values())) == 1:
+        return found.popitem()[1]
+    return "; ".join(f"{detects} ({name})" for name, detects in found.items())
 
 
 def for_each(trial: Trial, names: Sequence[str], test: Callable[[Trial, str], Outcome]) -> Outcome:

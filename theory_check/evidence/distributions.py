@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from theory_check.evidence.budget import MISS, PRINTED_POWER, SUPPORT_ERROR
 from theory_check.evidence.model import Outcome, Verdict
 from theory_check.evidence.rates import Tally
-from theory_check.evidence.words import number
+from theory_check.evidence.words import number, outward
 
 
 def band(samples: int, error: float) -> float:
@@ -48,7 +48,7 @@ def follows_law(
     )
     detectable = detectable_distance(samples, false_alarm)
     return _equality(refuted, distance, upper, tolerance, samples, summary).having(
-        detects=f"a distribution function that is wrong by {number(detectable, 2)}"
+        detects=f"a distribution function that is wrong by {number(outward(detectable, digits=2))}"
     )
 
 
@@ -95,7 +95,7 @@ def same_law(
     detectable = detectable_gap(samples, cells, false_alarm)
     refuted = bool(2 * cells * tails.min() < false_alarm)
     return _equality(refuted, gaps[worst], upper, tolerance, samples, summary).having(
-        detects=f"one probability that differs by {number(detectable, 2)}"
+        detects=f"one probability that differs by {number(outward(detectable, digits=2))}"
     )
 
 

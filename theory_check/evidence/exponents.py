@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from theory_check.evidence.budget import MISS, PRINTED_POWER, SUPPORT_ERROR
 from theory_check.evidence.model import Outcome, Verdict
-from theory_check.evidence.words import number
+from theory_check.evidence.words import number, outward
 
 TOLERANCE = 0.1
 _EDGE = 1e-12
@@ -112,7 +112,7 @@ def exponent_at_most(slope: Slope, exponent: float, variable: str) -> Outcome:
         Verdict.SUPPORTED if slope.high <= limit else Verdict.INCONCLUSIVE,
         summary,
         samples=slope.samples,
-        detects=f"an exponent of {detectable_exponent(slope, exponent):.2f}",
+        detects=f"an exponent of {number(outward(detectable_exponent(slope, exponent)))}",
         blind_spot="Growth beyond the range tried, and logarithmic factors.",
         measured={"slope": slope.value, "lower": slope.low, "upper": slope.high, "limit": limit},
         contradicted=slope.low > limit,

@@ -6,6 +6,7 @@ Each flag must come from an independent run.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR
 from typing import Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from theory_check.evidence.budget import MISS, PRINTED_POWER, SUPPORT_ERROR
 from theory_check.evidence.model import Outcome, Verdict
-from theory_check.evidence.words import number
+from theory_check.evidence.words import number, outward
 
 _MOST_RUNS = 10**13
 
@@ -88,8 +89,8 @@ def between(
     shares = [tally.rate / high] * has_ceiling + [low / max(tally.rate, 1 / tally.runs)] * has_floor
     above = detectable_rate(high, tally.runs, error) if has_ceiling else None
     below = detectable_rate(1 - low, tally.runs, error) if has_floor else None
-    departures = [f"above {number(above)}"] if above else []
-    departures += [f"below {number(1 - below)}"] if below else []
+    departures = [f"above {number(outward(above))}"] if above else []
+    departures += [f"below {number(outward(1 - below, ROUND_FLOOR))}"] if below else []
     measured = {"hits": tally.hits, "runs": tally.runs, "allowed": [low, high]}
     return Outcome(
         verdict,

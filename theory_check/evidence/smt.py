@@ -33,7 +33,10 @@ _CONNECTIVES = {sympy.And: z3.And, sympy.Or: z3.Or, sympy.Not: z3.Not, sympy.Imp
 
 
 class _Query:
-    def __init__(self, formulas: Sequence[Any]) -> None:
+    """With `defined`, no solution may divide by zero or take the root of a negative number."""
+
+    def __init__(self, formulas: Sequence[Any], defined: bool = False) -> None:
+        self.defined = defined
         self.context = z3.Context()  # its own, so that earlier queries cannot steer the search
         self.solver = z3.Tactic("qfnra-nlsat", self.context).solver()
         self.solver.set("rlimit", STEP_LIMIT)
@@ -61,7 +64,10 @@ class _Query:
         if node.is_Pow and node.exp.is_Rational and node.exp.q <= 2:
             base = self.term(node.base) if node.exp.q == 1 else self.root(node.base)
             power = functools.reduce(operator.mul, [base] * abs(node.exp.p))
-            return power if node.exp > 0 else 1 / power
+            if node.exp > 0:
+                return power
+            self.solver.add(*[power != 0] * self.defined)
+            return 1 / power
         if node not in self.variables:
             self.variables[node] = variable = z3.FreshReal(ctx=self.context)
             self.solver.add(*self.facts(node, variable))
@@ -73,11 +79,14 @@ class _Query:
             self.variables[key] = root = z3.FreshReal(ctx=self.context)
             value = self.term(square)
             self.solver.add(z3.Implies(value >= 0, z3.And(root >= 0, root * root == value)))
+            self.solver.add(*[value >= 0] * self.defined)
         return self.variables[key]
 
     def facts(self, node: Any, variable: Any) -> list[Any]:
         """What is known of a symbol, an irrational number or a function's value."""
         if node.is_Symbol:
+            if node.is_integer or node.is_nonpositive:
+                raise ValueError(f"{node} must be real, nonnegative or positive, and nothing more")
             return [variable > 0] * bool(node.is_positive) + [variable >= 0] * bool(
                 node.is_nonnegative
             )
@@ -135,7 +144,7 @@ def _example(formulas: Sequence[Any], anchor: Mapping[Any, Any]) -> dict[str, st
     whole = sympy.And(*formulas)
     pinned = whole.subs(anchor).to_nnf()
     pinned = pinned.xreplace({each: _rational(each) for each in pinned.atoms(sympy.Rel)})
-    found = _Query([pinned]).solution()
+    found = _Query([pinned], defined=True).solution()
     used = {str(name): str(value) for name, value in anchor.items() if name in whole.free_symbols}
     return None if found is None else used | found
 

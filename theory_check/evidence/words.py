@@ -1,11 +1,18 @@
 """Numbers as they appear in sentences."""
 
+from decimal import ROUND_CEILING, Context
+
 
 def number(value: float, digits: int = 3) -> str:
-    if 10**digits - 0.5 <= abs(value) < 1e9:
+    if 10**digits - 0.5 <= abs(value) < 1e8:
         return f"{value:,.0f}"
     mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
     return f"{mantissa}e{int(exponent)}" if exponent else mantissa
+
+
+def outward(value: float, rounding: str = ROUND_CEILING, digits: int = 3) -> float:
+    """Round in the direction that keeps a statement true."""
+    return float(Context(digits, rounding).create_decimal(f"{value:.12g}"))
 
 
 def percent(share: float, digits: int = 2) -> str:

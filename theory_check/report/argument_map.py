@@ -14,8 +14,8 @@ MAP = "figures/map.png"
 MAIN_THEOREM = "ensemble-regret"
 
 _FILLS = {
-    Verdict.PROVED: "#7FCDBB",
-    Verdict.SUPPORTED: "#CFE6F7",
+    Verdict.PROVED: "#5BBF8A",
+    Verdict.SUPPORTED: "#DDF1D9",
     Verdict.REFUTED: "#F4A582",
     Verdict.INCONCLUSIVE: "#FEE08B",
 }
@@ -64,20 +64,22 @@ def draw_map(claims: Sequence[ClaimResult]) -> bytes:
     from matplotlib.patches import Patch
 
     places = layout({each.claim.id: list(each.premises) for each in claims})
-    figure = new_figure(11, 6.5 if len(claims) > 4 else 2.5)
+    figure = new_figure(13, 6.5 if len(claims) > 4 else 2.5)
     axes = figure.add_axes((0, 0.08, 1, 0.92))
     axes.set(xlim=(-0.5, max(x for x, _ in places.values()) + 0.5), ylim=(1, 0))
     axes.axis("off")
     boxes = {}
     for each in claims:
-        box = {
+        box: dict[str, object] = {
             "boxstyle": "round,pad=0.4",
             "fc": _FILLS.get(each.verdict, _NO_EVIDENCE),
             "ec": "#444",
         }
+        box["lw"] = 2.5 if each.claim.id == MAIN_THEOREM else 1
+        box["ls"] = "--" if any(step.cites for step in each.claim.steps) else "-"
         label = f"{each.claim.id}\n{each.claim.source}"
         boxes[each.claim.id] = axes.text(
-            *places[each.claim.id], label, ha="center", va="center", size=9, bbox=box, zorder=3
+            *places[each.claim.id], label, ha="center", va="center", size=9.5, bbox=box, zorder=3
         )
     arrow = {"arrowstyle": "-|>", "color": "#666", "lw": 0.9, "shrinkA": 5, "shrinkB": 5}
     for each in claims:
@@ -93,5 +95,6 @@ def draw_map(claims: Sequence[ClaimResult]) -> bytes:
             )
     shown = [verdict for verdict in Verdict if any(each.verdict is verdict for each in claims)]
     handles = [Patch(fc=_FILLS.get(each, _NO_EVIDENCE), ec="#444", label=each) for each in shown]
+    handles.append(Patch(fc="white", ec="#444", ls="--", label="cites a known result"))
     figure.legend(handles=handles, loc="lower center", ncols=len(handles), frameon=False)
     return png(figure)

@@ -154,7 +154,7 @@ def _fault_table(controls: Sequence[ControlResult]) -> str:
         [typeset(each.control.description), *(cell(each, name) for name in names)]
         for each in controls
     )
-    return table(["fault", *(name.replace(".", " ") for name in names)], rows)
+    return table(["fault", *(name.replace(".", "<br>") for name in names)], rows)
 
 
 def _control_line(result: ControlResult) -> str:

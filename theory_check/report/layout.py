@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import product
 
-_HALF_WIDTH, _CLEARANCE = 0.4, 0.55  # of a node, in columns and in rows
+_HALF_WIDTH, _CLEARANCE = 0.36, 0.8  # of a node, in columns and in rows
 
 
 def layout(premises: Mapping[str, Sequence[str]]) -> dict[str, tuple[int, float]]:

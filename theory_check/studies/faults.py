@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from theory_check.claims import concentration, load_claims, optimism_constants
+from theory_check.claims import concentration_steps, load_claims, optimism_constants
 from theory_check.claims.common.implementation import planted
 from theory_check.claims.common.wrong_ensembles import Wrong
 from theory_check.evidence.combining import for_each
@@ -21,6 +21,7 @@ STATEMENT = """
 Wrong versions of the algorithm and of its constants, of the kinds that people write, are put
 through the report's own checks. The right version must pass them all, and each wrong one must be
 caught by at least one. A dash in the tables below means that the check does not use what is wrong.
+A wrong constant is put into a check's conclusion, while its premises keep the right one.
 """
 
 ALGORITHM_CHECKS = (
@@ -31,6 +32,8 @@ ALGORITHM_CHECKS = (
     "ensemble-regret.uniform-selection",
 )
 CONSTANT_CHECKS = (
+    "ridge-ellipsoid.display",
+    "concentration.display",
     "ridge-ellipsoid.radius",
     "concentration.radius-sum",
     "concentration.triangle",
@@ -52,14 +55,14 @@ def battery(trial: Trial, names: Sequence[str], **fault: Any) -> Outcome:
     outcome = for_each(sized, able, lambda branch, name: tests[name](branch, **fault))
     if fault:
         return outcome.having(plot=None)
-    detects = [f"{part.detects} ({name})" for name, part in outcome.parts.items() if part.detects]
     return Outcome(
         outcome.verdict,
         f"The right version {'passes' if outcome.verdict.is_support else 'fails some of'} "
         f"these {len(able)} checks.",
-        setting="each check's own, at the sizes of the default profile",
+        setting="as on the pages of those checks, in the default profile",
         samples=outcome.samples,
-        detects="; ".join(detects),
+        detects=outcome.detects,
+        gist="The right version passes every check, and each wrong one is caught by at least one.",
         blind_spot="Faults of kinds that are not in the table.",
         witness=outcome.witness,
         parts=outcome.parts,
@@ -94,7 +97,7 @@ def unsquared(reading: Reading) -> Any:
 WRONG_CONSTANTS = [
     Control("no-root-lam", "β with S for √λ·S", {"ridge": without_root_lam}),
     Control("single-log", "β with log(1/δ) for 2·log(1/δ)", {"ridge": with_single_logarithm}),
-    Control("no-root-d", "γ̃ without its √d", {"perturbation": concentration.without_root_d}),
+    Control("no-root-d", "γ̃ without its √d", {"perturbation": concentration_steps.without_root_d}),
     Control("no-union", "γ̃ with δ for δ/2T", {"perturbation": without_union_bound}),
     Control("no-martingale", "γ̃ without Lemma 8's term", {"perturbation": without_martingale}),
     Control("no-beta", "γ without its β_T", {"gamma": perturbation_radius}),

@@ -28,6 +28,11 @@ For each constant, a random search over the arms, θ* and the noise looks for th
 nearest to breaking it. Fresh runs on that problem then say by what factor the constant could be
 tightened and still be supported, and from what factor it is refuted. A harder problem may exist, so
 a supported factor is no theorem. A refuted one is a counterexample.
+
+To tighten is to divide β, γ, m or the regret bound by the factor, and to multiply p by it. In a
+run, β fails if θ* ever leaves the ridge ellipsoid, γ if a selected θ_t is ever further from θ*, and
+p if the share of members that count ever falls below it. The search stays at d = K = 2 and T = 100.
+Each control gives the factor on the standard problem, which shows how much the search added.
 """
 
 POLICY, ROUNDS = theorem_ensemble(SETTING), every_round(SETTING)
@@ -95,7 +100,7 @@ def tighten(
     )
     return outcome.having(
         summary=f"{gist} {outcome.summary}",
-        gist=gist,
+        gist=f"At d = K = 2 and T = {SETTING.horizon}: {gist[0].lower()}{gist[1:]}",
         setting=setting,
         measured={**outcome.measured, "supported_factor": holds, "refuted_factor": fails},
         blind_spot="A harder problem than the search found.",
@@ -128,10 +133,21 @@ def fewer_members(trial: Trial, largest: int = 320) -> Outcome:
         f"a factor of {number(POLICY.members / supported)}, and {refuted} is refuted."
     )
     rates = [parts[size].measured["hits"] / parts[size].measured["runs"] for size in sizes]
-    series = [Series("measured", sizes, rates, "points"), level("δ", sizes, SETTING.delta)]
+    lows, highs = ([parts[size].measured[end] for size in sizes] for end in ("lower", "upper"))
+    series = [
+        Series(
+            "measured, with 99% limits; it jumps when ⌈mp⌉ does",
+            sizes,
+            rates,
+            "points",
+            lows,
+            highs,
+        ),
+        level("δ", sizes, SETTING.delta),
+    ]
     last = parts[sizes[-1]]
     return last.having(
-        summary=f"{gist} {last.summary}",
+        summary=f"{gist} {last.summary}" if last.verdict.is_support else last.summary,
         setting=setting,
         measured={
             "sizes": sizes,
@@ -140,7 +156,13 @@ def fewer_members(trial: Trial, largest: int = 320) -> Outcome:
             "refuted_at": refuted,
         },
         blind_spot="A harder problem than the search found, and sizes between those tried.",
-        plot=Plot("Too few members count in some round", "members m", "share of runs", series),
+        plot=Plot(
+            f"Too few count in some round (the paper's m is {POLICY.members:,})",
+            "members m",
+            "share of runs",
+            series,
+            log_x=True,
+        ),
     )
 
 
@@ -169,10 +191,10 @@ def where_it_goes(trial: Trial) -> Outcome:
         "γ: a run's largest distance from θ*": general_bound(SETTING, radius, PAPER.share),
         "p: a run's lowest counting share": general_bound(SETTING, radius, counting),
         "p: how often θ_t is truly optimistic": general_bound(SETTING, radius, optimism),
-        "the real sum of widths, for Lemmas 5 and 12": radius * widths
+        "the real Σ‖X_t‖ in place of Lemmas 5 and 12": radius * widths
         + markov_bound(radius, optimism, widths),
         "without the Markov step's term": radius * widths,
-        "each round's own distance, for the largest": products,
+        "each round's own ‖θ_t − θ*‖_V in place of γ": products,
         "the real regret": regret,
     }
     bound, trivial = ensemble_bound(SETTING), trivial_bound(SETTING)

@@ -16,7 +16,7 @@ from theory_check.bandits.plain import PlainEnsemble, Ridge
 from theory_check.bandits.problem import standard_problem
 from theory_check.evidence.distributions import detectable_distance, follows_law
 from theory_check.evidence.model import Outcome, Trial
-from theory_check.evidence.words import percent
+from theory_check.evidence.words import outward, percent
 from theory_check.theory.radii import ridge_radius
 from theory_check.theory.setting import Setting
 
@@ -74,4 +74,6 @@ def is_chi_square(squares: Array, tolerance: float, false_alarm: float) -> Outco
     outcome = follows_law(squares, scipy.stats.chi2(SETTING.dim).cdf, tolerance, false_alarm)
     distance = detectable_distance(len(squares), false_alarm)
     error = scipy.optimize.brentq(lambda error: scale_distance(error) - distance, 0, 1)
-    return outcome.having(detects=f"a perturbation scale wrong by {percent(error)}")
+    return outcome.having(
+        detects=f"a perturbation scale wrong by {percent(outward(error, digits=2))}"
+    )

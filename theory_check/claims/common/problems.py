@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
+import sympy
+
 from theory_check.evidence.model import Outcome, Plan, Verdict
 from theory_check.theory.ensemble_size import has_small_delta
 from theory_check.theory.radii import ridge_radius
@@ -13,6 +15,8 @@ SMALL = Setting(dim=2, num_arms=2, horizon=100)
 WIDE = Setting(dim=3, num_arms=5, horizon=200)
 MEDIUM = Setting(dim=5, num_arms=10, horizon=1000)
 LARGE = Setting(dim=10, num_arms=50, horizon=10_000)
+
+PROBLEMS = (SMALL, WIDE, MEDIUM, LARGE)
 
 Problems: TypeAlias = Callable[[Plan], dict[str, Setting]]
 
@@ -35,6 +39,11 @@ slides_problems = _by_profile(quick=(TINY,), default=(SMALL,), full=(SMALL, MEDI
 
 def large_problem(plan: Plan) -> dict[str, Setting]:
     return labelled(LARGE) if plan.profile == "full" and not plan.setting else {}
+
+
+def exactly(setting: Setting) -> Setting:
+    """The same setting in rationals, for interval arithmetic."""
+    return Setting(*(sympy.Rational(str(value)) for value in vars(setting).values()))
 
 
 def given_lam(outcome: Outcome, setting: Setting) -> Outcome:

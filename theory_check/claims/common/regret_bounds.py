@@ -1,23 +1,16 @@
 """Checks of a regret bound as it is stated. At most sizes "regret ≤ bound" cannot fail."""
 
 from collections.abc import Callable
-from typing import Any
-
-import sympy
 
 from theory_check.bandits.descriptions import Description, theorem_ensemble
 from theory_check.bandits.problem import standard_problem
 from theory_check.claims.common.problems import SMALL, every_problem, given_lam
 from theory_check.claims.common.sampling import price, regrets
-from theory_check.claims.common.symbols import EVERY_SETTING, T, d, delta, lam
 from theory_check.evidence.model import Check, Control, Cost, Outcome, Trial, Verdict
 from theory_check.evidence.rates import Tally, at_most, runs_needed
-from theory_check.evidence.symbolic import identities
 from theory_check.evidence.words import number
-from theory_check.theory.ensemble_size import P_NORMAL_EXACT
-from theory_check.theory.radii import estimate_radius
 from theory_check.theory.regret import informative_horizon, trivial_bound
-from theory_check.theory.setting import SYMBOLIC, Setting
+from theory_check.theory.setting import Setting
 
 
 def bound_check(
@@ -44,7 +37,11 @@ def bound_check(
             Tally.of(played > allowed), deltas * setting.delta, trial.false_alarm, event
         )
         outcome = outcome.having(
-            measured={**outcome.measured, "bound": allowed, "mean_regret": played.mean()}
+            measured={**outcome.measured, "bound": allowed, "mean_regret": played.mean()},
+            blind_spot=(
+                f"Any rise in regret from its mean of {number(played.mean())} up to "
+                f"{number(allowed)}."
+            ),
         )
         if allowed >= trivial:
             outcome = outcome.set_aside(Verdict.VACUOUS, _why_vacuous(setting, bound))
@@ -67,18 +64,3 @@ def _why_vacuous(setting: Setting, bound: Callable[[Setting], float]) -> str:
         f"The bound is {number(bound(setting) / trivial)} times 2ST, the most that any policy can "
         f"lose, and is not below it {until}."
     )
-
-
-def display_check(bound: Callable[[Setting], Any], optimism_divisor: int) -> Check:
-    """The check that `bound` is the formula that the paper displays, for p = p_N/divisor."""
-
-    def test(trial: Trial, divisor: int = optimism_divisor) -> Outcome:
-        gamma, factor = estimate_radius(SYMBOLIC), divisor / P_NORMAL_EXACT
-        widths = sympy.sqrt(2 * d * T * sympy.log(1 + T / (d * lam)))
-        deviation = sympy.sqrt(2 * T / lam * sympy.log(1 / delta))
-        displayed = gamma * (1 + 2 * factor) * widths + gamma * factor * deviation
-        return identities([(bound(SYMBOLIC), displayed)], EVERY_SETTING)
-
-    statement = f"Theorem 2 at p = p_N/{optimism_divisor} is the bound that the paper displays"
-    control = Control("double-p", "Twice that p", {"divisor": optimism_divisor // 2})
-    return Check("display", "symbolic", statement, test, [control])
