@@ -182,6 +182,12 @@ def test_other_sizes_are_enough_and_not_wasteful():
         <= 1e-5
         < 1 - support_chance(0.2, int(0.85 * runs), 0.1, 1)
     )
+    runs = rates.runs_to_clear(0.01, 0.05)
+    assert (
+        1 - support_chance(0.05, runs, 0.01, 1)
+        <= 1e-5
+        < 1 - support_chance(0.05, int(0.85 * runs), 0.01, 1)
+    )
     for rate in (0.2, 0.8):
         runs, ends = rates.runs_for_equality(rate, 0.05), (rate - 0.05, rate + 0.05)
         assert (

@@ -1,5 +1,7 @@
 """Statements that are false as the paper words them. Each is a missing hypothesis."""
 
+from dataclasses import replace
+
 import numpy as np
 import scipy
 
@@ -92,7 +94,12 @@ def _signed(trial: Trial) -> Outcome:
 
 
 def same_member(trial: Trial) -> Outcome:
-    outcome = equal_in_law(trial, Ensemble(1, LINPHE.scale, SHORT.lam), "member 1 in every round")
+    # The difference is so large that the quick profile's runs serve in every profile.
+    outcome = equal_in_law(
+        replace(trial, profile="quick"),
+        Ensemble(1, LINPHE.scale, SHORT.lam),
+        "member 1 in every round",
+    )
     summary = (
         f"Select member 1 in every round, at {SHORT}. Then the law of the arms differs from "
         f"LinPHE's. {outcome.summary}"

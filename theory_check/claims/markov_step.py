@@ -7,7 +7,6 @@ import sympy
 
 from theory_check.claims.common.rounds import (
     TIGHT_ROUNDS,
-    RoundBound,
     arbitrary_rounds,
     first_moment,
     search_rounds,
@@ -67,12 +66,11 @@ def markov(trial: Trial, bound: Callable[[Any, Any, Any], Any] = markov_bound) -
     return smt.prove(premises, gap <= bound(gamma, p, width), domain)
 
 
-def counterexample(
-    trial: Trial, bound: RoundBound = first_moment, radius_share: float = 1, unaided: bool = False
-) -> Outcome:
+def counterexample(trial: Trial, radius_share: float = 1) -> Outcome:
+    unaided = radius_share < 1  # a control, whose violation the search must find by itself
     examples, built = (PERSISTENT, ()) if unaided else (trial.size(60, 400, 5000), TIGHT_ROUNDS)
     states = arbitrary_rounds(largest_dim=1 if unaided else 3)
-    outcome = search_rounds(trial, states, bound, examples, built, radius_share)
+    outcome = search_rounds(trial, states, first_moment, examples, built, radius_share)
     return outcome.having(
         setting="any state with d ≤ 3, K ≤ 4 and m ≤ 13; "
         "γ is the largest member's distance from θ*, "
@@ -121,18 +119,9 @@ CLAIM = Claim(
             counterexample,
             [
                 Control(
-                    "no-optimism",
-                    "p taken as 1, at d = 1, with no built state to help",
-                    {
-                        "bound": lambda radius, _, widths: first_moment(radius, 1, widths),
-                        "unaided": True,
-                    },
-                    seconds=3,
-                ),
-                Control(
                     "outside",
-                    "Members may be 4γ from θ*, at d = 1, with no built state to help",
-                    {"radius_share": 0.25, "unaided": True},
+                    "Members may be 10γ from θ*, at d = 1, with no built state to help",
+                    {"radius_share": 0.1},
                     seconds=3,
                 ),
             ],

@@ -24,7 +24,7 @@ from theory_check.evidence.combining import all_of, for_each
 from theory_check.evidence.exhaustive import holds_throughout
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial, Verdict
 from theory_check.evidence.plots import Plot, Series
-from theory_check.evidence.rates import at_most, between, runs_needed
+from theory_check.evidence.rates import at_most, between, runs_needed, runs_to_clear
 from theory_check.theory.ensemble_size import (
     P_NORMAL,
     PAPER,
@@ -82,7 +82,9 @@ def hoeffding_covers_binomial(trial: Trial, speed: int = 1) -> Outcome:
     return holds_throughout(cases, "Both readings, every m up to 20,000")
 
 
-def event_tail(trial: Trial, union: bool = True, copies: int = 1, sizes: int = 3) -> Outcome:
+def event_tail(
+    trial: Trial, union: bool = True, copies: int = 1, sizes: int = 3, tables: int = 0
+) -> Outcome:
     setting = Setting(dim=2, num_arms=2, horizon=50)
     members = np.array([100, 200, 300][: min(sizes, trial.size(2, 3, 3))])
     single = shortfall_chance(VISIBLE, members)
@@ -95,7 +97,7 @@ def event_tail(trial: Trial, union: bool = True, copies: int = 1, sizes: int = 3
         # Neighbouring vectors fail together, so we plan on a rate far below the union bound, and
         # take enough tables to tell that rate from one vector's.
         planned = min(low * count_vectors(setting) / trial.size(16, 16, 64), 0.15)
-        count = runs_needed(low, branch.false_alarm, aim=planned)
+        count = tables or runs_to_clear(low, planned)
         tallies.append(event_failures(branch, setting, VISIBLE, size, count, copies))
         parts[name] = between(tallies[-1], low, high, branch.false_alarm, "E* failed")
     rates, lows, highs = np.transpose([(t.rate, t.lower(), t.upper()) for t in tallies])
@@ -241,13 +243,15 @@ CLAIM = Claim(
                 Control(
                     "no-union",
                     "One vector's tail as the upper bound too",
-                    {"union": False, "sizes": 1},
+                    {"union": False, "sizes": 1, "tables": 500},
                 ),
                 Control(
-                    "shared", "Members share perturbations in tens", {"copies": 10, "sizes": 2}
+                    "shared",
+                    "Members share perturbations in tens",
+                    {"copies": 10, "sizes": 2, "tables": 400},
                 ),
             ],
-            cost=lambda trial: Cost(trial.size(1, 18, 110), divisible=False),
+            cost=lambda trial: Cost(trial.size(0.5, 8, 40), divisible=False),
         ),
         Check(
             "event",

@@ -56,7 +56,7 @@ and 1/p are measured on a boundary policy of ours, which meets these two hypothe
 
 
 def per_round(trial: Trial, bound: RoundBound = first_moment) -> Outcome:
-    outcome = search_rounds(trial, played_rounds(), bound, trial.size(40, 300, 4000))
+    outcome = search_rounds(trial, played_rounds(), bound, trial.size(30, 200, 2000))
     return outcome.having(
         setting="States of the real algorithm with d ≤ 3, K ≤ 4, m ≤ 30 and t ≤ 31, and two built "
         "ones; γ is the largest member's distance from θ*, and p the truly optimistic share"

@@ -132,6 +132,9 @@ def _what_would_settle(tally: Tally, judge: Callable[[Tally], Verdict]) -> str:
 
 
 def _grow(runs: int, enough: Callable[[int], bool]) -> int:
+    """A number of runs that is enough, and within about 5% of one that is not."""
+    while runs < _MOST_RUNS and not enough(leap := math.ceil(1.4 * runs)):
+        runs = leap
     while runs < _MOST_RUNS and not enough(runs):
         runs = math.ceil(1.05 * runs)
     return runs
@@ -170,6 +173,15 @@ def runs_needed(
 def runs_for_floor(floor: float, false_alarm: float) -> int:
     """Enough runs to support "rate ≥ floor" at twice the floor, and to refute it at half."""
     return runs_needed(1 - floor, false_alarm, typical=1 - 2 * floor, aim=1 - floor / 2)
+
+
+def runs_to_clear(floor: float, typical: float) -> int:
+    """Enough runs to support "rate ≥ floor" at the rate `typical`, but for a chance of MISS."""
+
+    def enough(runs: int) -> bool:
+        return Tally(int(scipy.stats.binom.ppf(MISS, runs, typical)), runs).lower() >= floor
+
+    return _grow(1, enough)
 
 
 def runs_for_equality(rate: float, tolerance: float) -> int:

@@ -94,7 +94,7 @@ def _try_values(gap: Any, symmetric: Collection[Any]) -> tuple[dict[str, str], f
         values[symbol] = matrix @ matrix.T if symbol in symmetric else matrix
     result = gap.xreplace(values | dict.fromkeys(_sizes(gap), sympy.Integer(2))).doit()
     entries = result.as_explicit() if isinstance(result, sympy.MatrixExpr) else [result]
-    size = max(abs(float(sympy.N(entry))) for entry in entries)
+    size = max(abs(float(sympy.N(entry, maxn=30))) for entry in entries)
     return {str(symbol): str(value) for symbol, value in values.items()}, size
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from importlib import import_module
 from typing import Any, Self
 
@@ -30,7 +31,7 @@ class Task:
 
     def run(self, jobs: int = 1) -> tuple[str, Outcome]:
         try:
-            with _one_blas_thread():
+            with _blas().limit(limits=1):  # threads change how BLAS rounds
                 outcome = self.test(replace(self.trial, jobs=jobs), **self.changes)
         except Exception as error:  # one broken check must not cost the rest of the report
             summary = f"The test crashed with {type(error).__name__}: {error}"
@@ -38,10 +39,10 @@ class Task:
         return self.name, outcome
 
 
-def _one_blas_thread() -> Any:
-    """Threads change how BLAS rounds, and joblib would set their number by that of the workers."""
-    import_module("scipy.linalg")  # only libraries that are already loaded get the limit
-    return threadpoolctl.threadpool_limits(1)
+@cache
+def _blas() -> Any:
+    import_module("scipy.linalg")  # the controller knows only libraries that are already loaded
+    return threadpoolctl.ThreadpoolController()
 
 
 def run_tasks(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[str, Outcome]]:

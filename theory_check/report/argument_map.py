@@ -64,14 +64,18 @@ def draw_map(claims: Sequence[ClaimResult]) -> bytes:
     from matplotlib.patches import Patch
 
     places = layout({each.claim.id: list(each.premises) for each in claims})
+    heights = [height for _, height in places.values()]
     figure = new_figure(13, 6.5 if len(claims) > 4 else 2.5)
     axes = figure.add_axes((0, 0.08, 1, 0.92))
-    axes.set(xlim=(-0.5, max(x for x, _ in places.values()) + 0.5), ylim=(1, 0))
+    axes.set(
+        xlim=(-0.5, max(x for x, _ in places.values()) + 0.5),
+        ylim=(max(heights) + 0.06, min(heights) - 0.06),
+    )
     axes.axis("off")
     boxes = {}
     for each in claims:
         box: dict[str, object] = {
-            "boxstyle": "round,pad=0.4",
+            "boxstyle": "round,pad=0.3",
             "fc": _FILLS.get(each.verdict, _NO_EVIDENCE),
             "ec": "#444",
         }

@@ -94,7 +94,7 @@ def _draw_bars(plot: Plot) -> bytes:
     labels = [number(value) + step for value, step in zip(values, steps, strict=True)]
     axes.bar_label(drawn, labels, padding=4, size=9, bbox={"fc": "white", "ec": "none", "pad": 0.5})
     for limit in limits:
-        axes.axvline(np.max(limit.y), color=CONTROLS[0], ls="--", label=limit.label, zorder=2)
+        axes.axvline(np.max(limit.y), color=CONTROLS[0], ls="--", label=limit.label, zorder=1)
     axes.set(title=plot.title, xlabel=plot.y_label, xlim=(values.min() / 3, values.max() * 8))
     axes.invert_yaxis()
     axes.tick_params(axis="y", labelsize=9)

@@ -10,7 +10,7 @@ from theory_check.theory.ensemble_size import has_small_delta
 from theory_check.theory.radii import ridge_radius
 from theory_check.theory.setting import Setting
 
-TINY = Setting(dim=2, num_arms=2, horizon=20)
+TINY = Setting(dim=2, num_arms=2, horizon=10)
 SMALL = Setting(dim=2, num_arms=2, horizon=100)
 WIDE = Setting(dim=3, num_arms=5, horizon=200)
 MEDIUM = Setting(dim=5, num_arms=10, horizon=1000)
