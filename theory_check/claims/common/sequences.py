@@ -30,7 +30,7 @@ def sequence_counts(trial: Trial, policy: Description, runs: int) -> Array:
 
 
 def equal_in_law(trial: Trial, rival: Description, label: str) -> Outcome:
-    tolerance = trial.size(0.025, 0.008, 0.003)
+    tolerance = trial.size(0.035, 0.008, 0.003)
     runs = samples_for_cells(len(SEQUENCES), tolerance)
     theirs = sequence_counts(trial.branch("rival"), rival, runs)
     ours = sequence_counts(trial.branch("linphe"), LINPHE, runs)

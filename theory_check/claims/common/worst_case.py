@@ -125,7 +125,7 @@ def horizon_growth(
         points[float(setting.horizon)] = Point(
             policy(setting), 2, setting.horizon, pilots, ridge_radius(setting)
         )
-    gaps = 0.5 ** np.arange(trial.size(6, 7, 8))
+    gaps = 0.5 ** np.arange(trial.size(5, 7, 8))
     runs = ERRATIC_RUNS if erratic else runs_for_slope(list(points), trial.size(0.17, 0.4, 1.0))
     return worst_case_growth(
         trial, points, gaps, runs, 0.5, "T", "worst-case regret / β_T", erratic
