@@ -4,25 +4,47 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from theory_check.bandits.descriptions import Ensemble, LinPHE, LinTS, LinUCB
+    from theory_check.bandits.descriptions import (
+        AdaptiveEnsemble,
+        BernoulliLinPHE,
+        Ensemble,
+        GradientEnsemble,
+        LinPHE,
+        LinTS,
+        LinUCB,
+        SymmetrisedEnsemble,
+    )
     from theory_check.bandits.problem import Problem
     from theory_check.engine.simulation import simulate
     from theory_check.evidence.model import Check, Claim, Control
 
 __all__ = [
+    "AdaptiveEnsemble",
+    "BernoulliLinPHE",
     "Check",
     "Claim",
     "Control",
     "Ensemble",
+    "GradientEnsemble",
     "LinPHE",
     "LinTS",
     "LinUCB",
     "Problem",
+    "SymmetrisedEnsemble",
     "simulate",
 ]
 
 _HOMES = {
-    "bandits.descriptions": ("Ensemble", "LinPHE", "LinTS", "LinUCB"),
+    "bandits.descriptions": (
+        "AdaptiveEnsemble",
+        "BernoulliLinPHE",
+        "Ensemble",
+        "GradientEnsemble",
+        "LinPHE",
+        "LinTS",
+        "LinUCB",
+        "SymmetrisedEnsemble",
+    ),
     "bandits.problem": ("Problem",),
     "engine.simulation": ("simulate",),
     "evidence.model": ("Check", "Claim", "Control"),

@@ -5,6 +5,8 @@ import pytest
 from scipy import stats
 
 import theory_check as tc
+from theory_check.bandits import plain_neighbours
+from theory_check.bandits.descriptions import adaptive_radius
 from theory_check.bandits.plain import plain_policy, play
 from theory_check.bandits.problem import spiral_arms
 
@@ -13,14 +15,23 @@ FINITE = tc.Problem(spiral_arms(3, 4), [0.3, 0.5, -0.2], sigma=0.5)
 BALL = tc.Problem.unit_ball([0.3, 0.5, -0.2], sigma=0.5)
 
 
+NEIGHBOURS = {
+    tc.SymmetrisedEnsemble(1, 0.8, LAM): plain_neighbours.PlainSymmetrised,
+    tc.AdaptiveEnsemble(3, 0.2, LAM, delta=0.5): plain_neighbours.PlainAdaptive,
+    tc.BernoulliLinPHE(2, LAM, reward_range=(-1, 2)): plain_neighbours.PlainBernoulliLinPHE,
+    tc.GradientEnsemble(3, 0.8, 0.2, steps=1): plain_neighbours.PlainGradientEnsemble,
+}
+
+
 def plain_curves(problem, policy, runs=1500):
     rng = np.random.default_rng(1)
-    pulled = np.array(
-        [
-            play(problem, plain_policy(policy, problem, HORIZON, rng), HORIZON, rng)
-            for _ in range(runs)
-        ]
-    )
+
+    def fresh():
+        if policy in NEIGHBOURS:
+            return NEIGHBOURS[policy](policy, problem.dim, rng)
+        return plain_policy(policy, problem, HORIZON, rng)
+
+    pulled = np.array([play(problem, fresh(), HORIZON, rng) for _ in range(runs)])
     return np.cumsum((problem.best_arm - pulled) @ problem.theta, axis=1)
 
 
@@ -71,6 +82,42 @@ def test_other_noise_and_perturbations_have_the_plain_law(law):
     plain = plain_curves(problem, policy)
     assert agreement(plain, engine_curves(problem, policy)) > LEVEL
     assert agreement(plain, engine_curves(problem, policy, census=True)) > LEVEL
+
+
+@pytest.mark.parametrize("problem", [FINITE, BALL], ids=["finite", "ball"])
+@pytest.mark.parametrize(
+    ("policy", "nearby"),
+    [
+        *zip(
+            NEIGHBOURS,
+            [
+                tc.Ensemble(1, 0.8, LAM),
+                tc.AdaptiveEnsemble(3, 0.1, LAM, delta=0.5),
+                tc.BernoulliLinPHE(2, LAM, reward_range=(-1, 1)),
+                tc.Ensemble(3, 0.8, 0.2),
+            ],
+            strict=True,
+        )
+    ],
+    ids=lambda policy: type(policy).__name__,
+)
+def test_a_neighbour_has_its_plain_law_and_not_a_nearby_one(problem, policy, nearby):
+    plain = plain_curves(problem, policy)
+    assert agreement(plain, engine_curves(problem, policy)) > LEVEL
+    assert agreement(plain, engine_curves(problem, nearby)) < LEVEL
+
+
+def test_the_adaptive_radius_is_the_published_one():
+    assert adaptive_radius(81, np.exp(-4), 8) == pytest.approx(9 + 4)
+
+
+def test_enough_gradient_steps_give_the_exact_ensembles_census():
+    exact, descended = (
+        tc.simulate(FINITE, policy, HORIZON, 5, census=True)
+        for policy in (tc.Ensemble(20, 0.8, LAM), tc.GradientEnsemble(20, 0.8, LAM, steps=200))
+    )
+    assert descended.radius == pytest.approx(exact.radius)
+    assert descended.optimistic_fraction == pytest.approx(exact.optimistic_fraction)
 
 
 def test_three_million_members_play_like_linphe():

@@ -4,10 +4,10 @@ from scipy import stats
 
 import theory_check as tc
 from theory_check.bandits.descriptions import Boundary
-from theory_check.bandits.laws import LAWS
+from theory_check.bandits.laws import LAWS, NOISES, draw
 from theory_check.bandits.problem import gap_problem
 from theory_check.engine.batches import summarise_runs
-from theory_check.engine.draws import draw_index, draw_sum
+from theory_check.engine.draws import draw_index, draw_noise, draw_sum
 from theory_check.engine.experiment import Experiment
 
 PROBLEM, POLICY = gap_problem(2, 0.3), tc.Ensemble(10)
@@ -91,6 +91,15 @@ def test_a_sum_of_draws_has_the_right_mean_and_variance(law):
     rng = np.random.default_rng(0)
     sums = np.array([draw_sum(law, rng, 70) for _ in range(10_000)]) / np.sqrt(70)
     assert (sums.mean(), sums.var()) == pytest.approx((0, 1), abs=0.06)
+
+
+@pytest.mark.parametrize(
+    ("name", "law"), [("student", stats.t(3, scale=3**-0.5)), ("cauchy", stats.cauchy())]
+)
+def test_heavy_tailed_noise_has_its_law(name, law):
+    rng = np.random.default_rng(0)
+    compiled = [draw_noise(NOISES.index(name), rng) for _ in range(5000)]
+    assert stats.kstest([compiled, draw(name, rng, 5000)], law.cdf, axis=1).pvalue.min() > 1e-4
 
 
 def test_indices_are_uniform():

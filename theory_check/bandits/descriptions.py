@@ -12,6 +12,7 @@ from theory_check.theory.radii import ridge_radius
 from theory_check.theory.setting import Setting
 from theory_check.theory.validation import (
     LARGEST_COUNT,
+    LARGEST_MAGNITUDE,
     require_choice,
     require_count,
     require_delta,
@@ -22,21 +23,87 @@ from theory_check.theory.validation import (
 
 
 @dataclass(frozen=True)
-class Ensemble:
-    """Linear ensemble sampling (Algorithm 1), with W of variance λs² and Z of variance s²."""
-
+class AnyEnsemble:
     members: int
     scale: float = 1.0
     lam: float = 1.0
-    selection: str = field(default="uniform", kw_only=True)
-    perturbation: str = field(default="gaussian", kw_only=True)
 
     def __post_init__(self) -> None:
         require_count("members", self.members)
         require_scale(self.scale)
         require_lam(self.lam)
+
+
+@dataclass(frozen=True)
+class Ensemble(AnyEnsemble):
+    """Linear ensemble sampling (Algorithm 1), with W of variance λs² and Z of variance s²."""
+
+    selection: str = field(default="uniform", kw_only=True)
+    perturbation: str = field(default="gaussian", kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         require_choice("selection", self.selection, ("uniform", "round-robin"))
         require_choice("perturbation", self.perturbation, LAWS)
+
+
+class SymmetrisedEnsemble(AnyEnsemble):
+    """Janz, Litvak and Szepesvári 2023: the selected θ̃ is multiplied by a fresh random sign."""
+
+
+@dataclass(frozen=True)
+class AdaptiveEnsemble(AnyEnsemble):
+    """Janz, Akhavan and Szepesvári 2026: the selected θ̃ is multiplied by `adaptive_radius`."""
+
+    scale: float = 40.0
+    lam: float = 80.0
+    delta: float = field(default=0.05, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_delta(self.delta)
+
+
+def adaptive_radius(lam: float, delta: float, log_growth: float) -> float:
+    """b_t = √λ + √(2·log(1/δ) + log(det V_t/λᵈ)), where `log_growth` is the last term."""
+    return float(np.sqrt(lam) + np.sqrt(2 * np.log(1 / delta) + log_growth))
+
+
+@dataclass(frozen=True)
+class GradientEnsemble(AnyEnsemble):
+    """Each member starts at W/λ, and takes `steps` gradient steps on its loss after every pull.
+
+    A step's size is 1/(λ + Σ‖X_i‖²), for half the loss. That is safe, being at most 1/‖V‖.
+    """
+
+    steps: int = field(default=1, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_count("steps", self.steps, least=0)
+
+
+@dataclass(frozen=True)
+class BernoulliLinPHE:
+    """Kveton et al. 2020: θ_t = ((a + 1)V)⁻¹ Σ X_i(Y_i + a fresh pseudo-rewards).
+
+    A pseudo-reward is either end of `reward_range`, by the toss of a coin. Unless the range is
+    centred on zero, the arms need a constant coordinate to absorb its mean. The formula never
+    leaves the span of the arms pulled, so we begin with d rounds in random directions.
+    """
+
+    pseudo_rewards: int = 1
+    lam: float = 1.0
+    reward_range: tuple[float, float] = field(default=(0.0, 1.0), kw_only=True)
+
+    def __post_init__(self) -> None:
+        require_count("pseudo_rewards", self.pseudo_rewards, least=0, most=10**6)
+        require_lam(self.lam)
+        if not isinstance(self.reward_range, tuple | list) or len(self.reward_range) != 2:
+            raise ValueError(f"reward_range must be a pair (low, high), not {self.reward_range!r}")
+        low, high = self.reward_range
+        require_magnitude("the low end of reward_range", low, least=-LARGEST_MAGNITUDE)
+        require_magnitude("the high end of reward_range", high, least=low)
 
 
 @dataclass(frozen=True)
@@ -104,7 +171,18 @@ class ExploreThenCommit:
     lam: float = 1.0
 
 
-Description: TypeAlias = Ensemble | LinPHE | LinTS | LinUCB | Boundary | ExploreThenCommit
+Description: TypeAlias = (
+    Ensemble
+    | SymmetrisedEnsemble
+    | AdaptiveEnsemble
+    | GradientEnsemble
+    | LinPHE
+    | BernoulliLinPHE
+    | LinTS
+    | LinUCB
+    | Boundary
+    | ExploreThenCommit
+)
 
 
 def theorem_ensemble(setting: Setting, reading: Reading = PAPER) -> Ensemble:

@@ -1,11 +1,12 @@
 """A linear bandit: arms, the unknown θ*, and the reward noise."""
 
+from itertools import product
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from theory_check.bandits.laws import LAWS, Array, draw
+from theory_check.bandits.laws import NOISES, Array, draw
 from theory_check.theory.setting import Setting
 from theory_check.theory.validation import LARGEST_MAGNITUDE, require_choice, require_magnitude
 
@@ -14,7 +15,7 @@ LENGTH_ROUNDING = 1e-6
 
 
 class Problem:
-    """Pulling x yields xᵀθ* + η, where η has the law `noise` and standard deviation `sigma`.
+    """Pulling x yields xᵀθ* + η, where η has the law `noise` times `sigma`.
 
     `arms` has shape (K, d), each row of length at most 1. None stands for the unit ball.
     """
@@ -23,7 +24,7 @@ class Problem:
         self, arms: ArrayLike | None, theta: ArrayLike, sigma: float = 1.0, noise: str = "gaussian"
     ) -> None:
         require_magnitude("sigma", sigma)
-        require_choice("noise", noise, LAWS)
+        require_choice("noise", noise, NOISES)
         self.theta = _frozen_array("theta", theta, "(d,)", axes=1)
         self.arms = None if arms is None else _checked_arms(arms, self.dim)
         self.sigma = float(sigma)
@@ -61,6 +62,17 @@ def spiral_arms(dim: int, num_arms: int) -> Array:
     angles = np.outer(np.arange(num_arms), np.arange(1, pairs + 1))
     waves = np.stack([np.cos(angles), np.sin(angles)], axis=-1).reshape(num_arms, -1)
     return np.asarray(waves[:, :dim] / np.sqrt(pairs))
+
+
+def random_arms(dim: int, num_arms: int, rng: np.random.Generator) -> Array:
+    """Unit vectors in uniformly random directions."""
+    arms = rng.standard_normal((num_arms, dim))
+    return np.asarray(arms / np.linalg.norm(arms, axis=1, keepdims=True))
+
+
+def hypercube_arms(dim: int) -> Array:
+    """The 2ᵈ corners of {±1/√d}ᵈ."""
+    return np.asarray(np.array(list(product((1, -1), repeat=dim))) / np.sqrt(dim))
 
 
 def standard_problem(setting: Setting, noise: str = "gaussian") -> Problem:

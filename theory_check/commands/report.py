@@ -13,7 +13,7 @@ from theory_check.report.contents import page_names, render
 from theory_check.report.findings import Findings
 from theory_check.report.folder import claim_folder
 from theory_check.report.terminal import print_summary
-from theory_check.studies import STUDY_IDS, load_studies
+from theory_check.studies import STUDIES_BY_PROFILE, STUDY_IDS, load_studies
 from theory_check.theory.validation import require_choice, require_seed
 
 
@@ -23,7 +23,7 @@ def run(options: Namespace) -> int:
     plan = Plan(options.profile, options.seed, replace(SMALL, **given) if given else None)
     for name in options.only:
         require_choice("claim", name, CLAIM_IDS + STUDY_IDS)
-    chosen = options.only or CLAIM_IDS + STUDY_IDS * (plan.profile != "quick")
+    chosen = options.only or CLAIM_IDS + STUDIES_BY_PROFILE[plan.profile]
     claims, studies = load_claims(chosen), load_studies(chosen)
     tasks = claim_tasks(claims + studies, plan)
     jobs = approve(tasks, options)

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from theory_check.engine.experiment import require_feasible
+from theory_check.engine.warm_up import compile_engine, is_compiled
 from theory_check.evidence.combining import weakest
 from theory_check.evidence.model import Outcome, Verdict
 from theory_check.evidence.tasks import Task, run_tasks, total_cost
@@ -35,10 +36,13 @@ def approve(tasks: Sequence[Task], options: Namespace) -> int:
 
 def run_with_progress(tasks: Sequence[Task], jobs: int) -> dict[str, Outcome]:
     console = Console(stderr=True, highlight=False)
+    if not is_compiled():
+        console.print("Compiling the engine, once. This takes about half a minute.")
+        compile_engine(jobs)
     minutes = max(1, round(total_cost(tasks, jobs).seconds / 60))
     console.print(
         f"Running {counted(len(tasks), 'test')} on {counted(jobs, 'worker')}, in roughly "
-        f"{counted(minutes, 'minute')}. A first run also compiles the engine.",
+        f"{counted(minutes, 'minute')}.",
         soft_wrap=True,
     )
     outcomes = {}

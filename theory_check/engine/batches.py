@@ -56,7 +56,7 @@ def _play_blocks(
     from theory_check.engine.loop import block_player
     from theory_check.engine.policies import compile_policy
 
-    game = new_game(experiment.problem, experiment.policy.lam)
+    game = new_game(experiment.problem, experiment.policy.lam, experiment.bayesian)
     policy = compile_policy(experiment)
     kind: type = type(policy)
     play_block = block_player(kind)

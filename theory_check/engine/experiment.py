@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 import psutil
 
-from theory_check.bandits.descriptions import Description, Ensemble, LinUCB
+from theory_check.bandits.descriptions import (
+    AnyEnsemble,
+    BernoulliLinPHE,
+    Description,
+    Ensemble,
+    GradientEnsemble,
+    LinUCB,
+)
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem
 from theory_check.engine.trace import Trace
@@ -25,21 +32,27 @@ class Census:
 
 @dataclass(frozen=True)
 class Experiment:
-    """`checkpoints` are the rounds to record, ascending from 1. The last is the horizon."""
+    """`checkpoints` are the rounds to record, ascending from 1. The last is the horizon.
+
+    In a `bayesian` experiment each run draws its θ* from N(0, I), and ignores the problem's.
+    """
 
     problem: Problem
     policy: Description
     checkpoints: Array
     census: Census | None = None
+    bayesian: bool = False
 
     def __post_init__(self) -> None:
-        if isinstance(self.policy, Ensemble):
+        if isinstance(self.policy, AnyEnsemble):
             require_count("members", self.policy.members, most=MOST_MEMBERS)
+        if isinstance(self.policy, Ensemble):
             lazy_on_ball = self.problem.arms is None and not self.census
             if lazy_on_ball and self.policy.perturbation != "gaussian":
                 raise ValueError("on the unit ball, perturbations must be Gaussian or census=True")
-        elif self.census:
-            raise ValueError(f"census=True needs an Ensemble, not {type(self.policy).__name__}")
+        elif self.census and not isinstance(self.policy, GradientEnsemble):
+            kind = type(self.policy).__name__
+            raise ValueError(f"census=True needs an Ensemble or a GradientEnsemble, not {kind}")
 
     @property
     def horizon(self) -> int:
@@ -66,10 +79,17 @@ class Workload:
         nanoseconds += (20 * dim + 3 * dim**2) * self.recorded / self.horizon
         if isinstance(self.policy, LinUCB):
             nanoseconds += arms * (10 + dim**2) if arms else 20_000 + 200 * dim**2 + 5 * dim**3
-        elif isinstance(self.policy, Ensemble):
+        elif isinstance(self.policy, BernoulliLinPHE):
+            groups = min(arms, self.horizon) or self.horizon / 2
+            nanoseconds += groups * (10 + dim) + self.policy.pseudo_rewards * self.horizon / 10
+        elif isinstance(self.policy, GradientEnsemble):
+            nanoseconds += self.policy.members * (
+                10 + (self.policy.steps + 4) * dim * (1 + dim / 4)
+            )
+        elif isinstance(self.policy, AnyEnsemble):
             if self.census:
                 nanoseconds += self.policy.members * (7 + 1.5 * dim)
-            elif self.policy.perturbation != "gaussian":
+            elif isinstance(self.policy, Ensemble) and self.policy.perturbation != "gaussian":
                 nanoseconds += 3 * min(self.policy.members, self.horizon)
             elif not arms:
                 nanoseconds += dim**3 / 2
@@ -80,7 +100,11 @@ class Workload:
         floats = 4 * dim * (dim + arms) + 3 * len(Trace._fields) * self.recorded
         if isinstance(self.policy, LinUCB):
             floats += 4 * self.horizon
-        elif isinstance(self.policy, Ensemble):
+        elif isinstance(self.policy, BernoulliLinPHE):
+            floats += 0 if arms else self.horizon * dim
+        elif isinstance(self.policy, GradientEnsemble):
+            floats += 3 * self.policy.members * dim
+        elif isinstance(self.policy, AnyEnsemble):
             if self.census:
                 floats += self.policy.members * (dim + 1)
             else:

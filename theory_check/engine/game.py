@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from theory_check.bandits.laws import LAWS, Array
+from theory_check.bandits.laws import NOISES, Array
 from theory_check.bandits.problem import Problem
 from theory_check.engine.jit import kernel
 
@@ -17,6 +17,7 @@ class Game(NamedTuple):
     coordinates: Array  # (d, K), an arm to a column; K = 0 on the unit ball
     truth: Array  # θ*
     best_arm: Array  # x*
+    bayesian: bool  # whether each run draws its own θ*
     sigma: float
     noise: int
     lam: float
@@ -35,15 +36,16 @@ class Game(NamedTuple):
     spare: Array  # (d,) scratch for its callers
 
 
-def new_game(problem: Problem, lam: float) -> Game:
+def new_game(problem: Problem, lam: float, bayesian: bool) -> Game:
     dim = problem.dim
     arms = np.empty((0, dim)) if problem.arms is None else problem.arms
     return Game(
         coordinates=arms.T.copy(),
         truth=problem.theta.copy(),
         best_arm=problem.best_arm.copy(),
+        bayesian=bayesian,
         sigma=problem.sigma,
-        noise=LAWS.index(problem.noise),
+        noise=NOISES.index(problem.noise),
         lam=float(lam),
         upper=np.zeros((dim, dim)),
         diagonal=np.zeros(dim),

@@ -1,11 +1,11 @@
 """How the engine's functions are compiled."""
 
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+
+from theory_check.engine.storage import compiled_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,15 +27,9 @@ def allocating(function: Function) -> Function:
 
 def entry_point(function: Function) -> Function:
     """Compile a function that Python calls, and keep its machine code on disk."""
-    return cast(Function, numba.njit(**OPTIONS, cache=True)(function))
-
-
-def source_digest() -> str:
-    """A digest of all the source that compiled code may include.
-
-    Numba notices changes only to an entry point's own file, and to the values it closes over.
-    An entry point that calls into other files closes over this.
-    """
-    engine = Path(__file__).parent
-    paths = sorted([*engine.rglob("*.py"), *(engine.parent / "bandits").glob("*.py")])
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+    config = vars(numba.config)
+    usual, config["CACHE_DIR"] = config["CACHE_DIR"], str(compiled_folder())
+    try:  # Numba reads the folder here, and the user's own compiled code must not follow it
+        return cast(Function, numba.njit(**OPTIONS, cache=True)(function))
+    finally:
+        config["CACHE_DIR"] = usual

@@ -12,9 +12,19 @@ import numpy as np
 from numba.extending import overload
 
 from theory_check.bandits.laws import Array
-from theory_check.engine.draws import draw_sum
-from theory_check.engine.game import Game, absorb, add, distance, dot, estimate, restart, width
-from theory_check.engine.jit import NO_ALLOCATION, entry_point, kernel, source_digest
+from theory_check.engine.draws import draw_noise
+from theory_check.engine.game import (
+    Game,
+    absorb,
+    add,
+    assign,
+    distance,
+    dot,
+    estimate,
+    restart,
+    width,
+)
+from theory_check.engine.jit import NO_ALLOCATION, entry_point, kernel
 from theory_check.engine.trace import Trace
 
 
@@ -69,6 +79,14 @@ def _pull(game: Game) -> int:
 
 
 @kernel
+def _draw_truth(game: Game, rng: np.random.Generator) -> None:
+    for i in range(len(game.truth)):
+        game.theta[i] = game.truth[i] = rng.standard_normal()
+    _pull(game)
+    assign(game.best_arm, game.arm)
+
+
+@kernel
 def _record(game: Game, trace: Trace, at: tuple[int, int], index: int, regret: float) -> None:
     estimate(game, game.spare)
     trace.regret[at] = regret
@@ -95,6 +113,8 @@ def _play_run(
     rng: np.random.Generator,
     noise_rng: np.random.Generator,
 ) -> None:
+    if game.bayesian:
+        _draw_truth(game, noise_rng)
     restart(game)
     regret, recorded = 0.0, 0
     for step in range(checkpoints[-1]):
@@ -106,13 +126,12 @@ def _play_run(
         if watched:
             _record(game, trace, (run, recorded), index, regret)
             recorded += 1
-        absorb(game, dot(game.arm, game.truth) + game.sigma * draw_sum(game.noise, noise_rng, 1))
+        absorb(game, dot(game.arm, game.truth) + game.sigma * draw_noise(game.noise, noise_rng))
 
 
 @cache
 def block_player(kind: type) -> Callable[..., None]:
     """The loop, compiled for one kind of policy."""
-    digest = source_digest()
 
     def play_block(
         policy: Any,
@@ -123,7 +142,6 @@ def block_player(kind: type) -> Callable[..., None]:
         noise_rng: np.random.Generator,
     ) -> None:
         """Fill each row of `trace` with one run, which ends at the last checkpoint."""
-        _ = digest
         for run in range(len(trace.regret)):
             _play_run(policy, game, checkpoints, trace, run, rng, noise_rng)
 

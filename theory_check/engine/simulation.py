@@ -53,7 +53,7 @@ def simulate(
     if not isinstance(problem, Problem):
         raise ValueError(f"problem must be a Problem, not {problem!r}")
     if not isinstance(policy, Description):
-        raise ValueError(f"policy must be an Ensemble, LinPHE, LinTS or LinUCB, not {policy!r}")
+        raise ValueError(f"policy must be one such as Ensemble or LinTS, not {policy!r}")
     if not isinstance(census, bool | np.bool_):
         raise ValueError(f"census must be True or False, not {census!r}")
     require_count("horizon", horizon)

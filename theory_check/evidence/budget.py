@@ -3,10 +3,10 @@
 REPORT_FALSE_ALARM = 1e-6
 """The chance that one report refutes any true claim is at most this."""
 
-RESERVE = 0.2
+RESERVE = 0.05
 """The part of it that is kept for users' claims."""
 
-SLOTS = 80
+SLOTS = 95
 """The Monte Carlo checks in one report. Each has the same share, however few are run."""
 
 SHARE = REPORT_FALSE_ALARM * (1 - RESERVE) / SLOTS

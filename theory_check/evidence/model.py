@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
 
-from theory_check.evidence.plots import Plot
+from theory_check.evidence.plots import Plot, Table
 
 Kind: TypeAlias = Literal["monte-carlo", "property", "exact", "symbolic", "smt", "interval"]
 Size = TypeVar("Size")
@@ -59,6 +59,8 @@ class Outcome:
     """Clearly against the statement, by a test that is not allowed to refute."""
     parts: Mapping[str, "Outcome"] = field(default_factory=dict)
     plot: Plot | None = None
+    exhibits: Sequence[Plot | Table] = ()
+    """Tables and further plots for the page. They may hold timings, so they are not recorded."""
 
     @property
     def rejects(self) -> bool:

@@ -1,4 +1,4 @@
-"""Figures as data. A check says what to show, and the report draws it."""
+"""Figures and tables as data. A check says what to show, and the report draws it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,6 +30,13 @@ class Plot:
     series: Sequence[Series]
     log_x: bool = False
     log_y: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
 
 
 def level(label: str, x: ArrayLike, height: float) -> Series:

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from theory_check.evidence.plots import Table
 from theory_check.evidence.results import CheckResult, ClaimResult, ControlResult
 from theory_check.report.figures import figure_name
 from theory_check.report.findings import Findings
@@ -14,15 +15,17 @@ from theory_check.report.record import plain_data
 
 
 def claim_page(result: ClaimResult, findings: Findings) -> str:
-    claim = result.claim
+    claim, finding = result.claim, typeset(result.evidence)
+    is_study = any(result is study for study in findings.studies)
     return document(
         [
             f"# {typeset(claim.title)}",
+            f"**{finding}**" if is_study else "",
             f"`{claim.id}` · {typeset(claim.source)} · [summary](README.md)",
             typeset(claim.statement),
             _premises(result),
             f"## Verdict: {badge(result.verdict)}",
-            typeset(result.evidence),
+            "" if is_study else finding,
             table(["check", "kind", "statement", "verdict", "controls caught"], _rows(result)),
             *(
                 f"> **Erratum:** [{typeset(each.erratum.title)}](errata.md). "
@@ -86,12 +89,18 @@ def _rows(result: ClaimResult) -> Iterator[list[str]]:
 
 
 def _pictures(result: ClaimResult) -> Iterator[str]:
-    pictured = [(check, check.outcome.plot) for check in result.checks if check.outcome.plot]
-    if pictured:
-        yield "## Pictures"
-    for check, plot in pictured:
-        yield f"![{plot.title}]({figure_name(check)})"
-        yield f"{_short(check)}: {typeset(_setting(check))}."
+    shown = [check for check in result.checks if check.outcome.plot or check.outcome.exhibits]
+    if shown:
+        yield "## What was measured"
+    for check in shown:
+        for place, each in enumerate([check.outcome.plot, *check.outcome.exhibits]):
+            if isinstance(each, Table):
+                yield typeset(each.caption)
+                yield table([*map(typeset, each.header)], ([*map(typeset, r)] for r in each.rows))
+            elif each:
+                yield f"![{typeset(each.title)}]({figure_name(check, place)})"
+        if _setting(check):
+            yield f"{_short(check)}: {typeset(_setting(check))}."
 
 
 def _setting(check: CheckResult) -> str:

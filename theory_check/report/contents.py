@@ -8,7 +8,7 @@ from theory_check.evidence.model import Claim
 from theory_check.report.argument_map import MAP, draw_map
 from theory_check.report.claim_page import claim_page
 from theory_check.report.errata_page import errata_page
-from theory_check.report.figures import draw, figure_name, plot_with_controls
+from theory_check.report.figures import draw, plots
 from theory_check.report.findings import Findings
 from theory_check.report.record import results_json
 from theory_check.report.summary_page import summary_page
@@ -24,10 +24,11 @@ def render(findings: Findings, jobs: int) -> dict[str, bytes]:
     pages |= {"README.md": summary_page(findings), "results.json": results_json(findings)}
     if findings.has_errata_page:
         pages["errata.md"] = errata_page(findings)
-    plots = {
-        figure_name(check): plot for check in findings.checks if (plot := plot_with_controls(check))
+    drawings = {
+        name: joblib.delayed(draw)(plot)
+        for check in findings.checks
+        for name, plot in plots(check).items()
     }
-    drawings = {name: joblib.delayed(draw)(plot) for name, plot in plots.items()}
     if findings.claims:
         drawings = {MAP: joblib.delayed(draw_map)(findings.claims), **drawings}
     images = dict(zip(drawings, joblib.Parallel(jobs)(drawings.values()), strict=True))

@@ -20,17 +20,26 @@ if TYPE_CHECKING:
 # Okabe and Ito's palette: cool colours for the claim, warm ones for its controls.
 MEASURED = ("#0072B2", "#009E73", "#56B4E9", "#555555")
 CONTROLS = ("#D55E00", "#E69F00", "#CC79A7")
+SPARE = (*CONTROLS, "#8C564B", "#7B3FBF", "#BCBD22")  # for a study's many policies
 DASHES = ("--", ":", "-.")
 
 
-def figure_name(result: CheckResult) -> str:
-    return f"figures/{result.id.replace('@', '.')}.png"
+def figure_name(result: CheckResult, place: int = 0) -> str:
+    return f"figures/{result.id.replace('@', '.')}{f'.{place}' if place else ''}.png"
 
 
-def plot_with_controls(result: CheckResult) -> Plot | None:
-    plot = result.outcome.plot
-    if plot is None:
-        return None
+def plots(result: CheckResult) -> dict[str, Plot]:
+    """A check's plots, by the path of each one's file."""
+    outcome = result.outcome
+    main = outcome.plot and _with_controls(outcome.plot, result)
+    return {
+        figure_name(result, place): each
+        for place, each in enumerate([main, *outcome.exhibits])
+        if isinstance(each, Plot)
+    }
+
+
+def _with_controls(plot: Plot, result: CheckResult) -> Plot:
     overlays = [
         _as_control(each.outcome.plot.series[0], each.control.id)
         for each in result.controls
@@ -64,7 +73,7 @@ def draw(plot: Plot) -> bytes:
         return _draw_bars(plot)
     figure = new_figure(9, 3.8)
     axes = figure.add_axes((0.11, 0.16, 0.56, 0.74))
-    colours, warnings, dashes = cycle(MEASURED), cycle(CONTROLS), cycle(DASHES)
+    colours, warnings, dashes = cycle(MEASURED + SPARE), cycle(CONTROLS), cycle(DASHES)
     dash = DASHES[0]
     for series in plot.series:
         if series.style == "limit":

@@ -20,6 +20,8 @@ PAPER = (
     "Sampling*, NeurIPS 2024 (arXiv 2411.03932), except any marked as derived here."
 )
 
+SLACK_FIGURE = "slack.where-it-goes"
+
 MEANINGS = {
     Verdict.PROVED: "Shown by machine for all values in the domain that its page states.",
     Verdict.SUPPORTED: "Tested and not refuted, by tests that caught their controls.",
@@ -87,11 +89,11 @@ def _verdict_table(results: Sequence[ClaimResult], heading: str) -> str:
 
 def _studies(findings: Findings) -> Iterator[str]:
     if findings.studies:
-        yield "## How much the checks can see"
+        yield "## Studies"
         yield _verdict_table(findings.studies, "study")
     for study in findings.studies:
         for check in study.checks:
-            if check.verdict is Verdict.ILLUSTRATION and check.outcome.plot:
+            if check.id == SLACK_FIGURE and check.outcome.plot:
                 yield f"![{check.outcome.plot.title}]({figure_name(check)})"
                 yield typeset(check.summary)
 

@@ -18,7 +18,7 @@ from theory_check.evidence.plots import Plot, Series, level
 from theory_check.evidence.quantiles import thresholds
 from theory_check.evidence.rates import Tally, at_most, runs_needed
 from theory_check.evidence.words import number
-from theory_check.studies.hard_problems import SETTING, hardest
+from theory_check.studies.common.hard_problems import SETTING, hardest
 from theory_check.theory.ensemble_size import PAPER
 from theory_check.theory.radii import estimate_radius, perturbation_radius, ridge_radius
 from theory_check.theory.regret import ensemble_bound, general_bound, markov_bound, trivial_bound

@@ -27,9 +27,10 @@ def sample(
     runs: int,
     summary: Callable[[Trace], Array],
     census: Census | None = None,
+    bayesian: bool = False,
 ) -> Array:
     """`summary` of each of `runs` independent runs, recorded at `rounds` and ending at the last."""
-    experiment = Experiment(problem, policy, np.asarray(rounds), census)
+    experiment = Experiment(problem, policy, np.asarray(rounds), census, bayesian)
     return summarise_runs(experiment, summary, runs, trial.seed, trial.jobs)
 
 

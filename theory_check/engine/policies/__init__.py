@@ -7,6 +7,7 @@ import numpy as np
 from theory_check.bandits import descriptions as described
 from theory_check.engine.experiment import Experiment
 from theory_check.engine.policies.census import new_full_ensemble
+from theory_check.engine.policies.descent import new_descending_ensemble
 from theory_check.engine.policies.lazy import new_lazy_ensemble
 from theory_check.engine.policies.memoryless import (
     BallUCB,
@@ -14,6 +15,7 @@ from theory_check.engine.policies.memoryless import (
     PerturbedHistory,
     Thompson,
 )
+from theory_check.engine.policies.neighbours import Adaptive, Symmetrised, new_coin_history
 from theory_check.engine.policies.yardsticks import Boundary, ExploreThenCommit
 
 
@@ -25,6 +27,16 @@ def compile_policy(experiment: Experiment) -> Any:
             return new_full_ensemble(policy, problem.dim, experiment.census)
         case described.Ensemble():
             return new_lazy_ensemble(policy, problem, experiment.horizon)
+        case described.SymmetrisedEnsemble() | described.AdaptiveEnsemble():
+            members = described.Ensemble(policy.members, policy.scale, policy.lam)
+            lazy = new_lazy_ensemble(members, problem, experiment.horizon)
+            if isinstance(policy, described.AdaptiveEnsemble):
+                return Adaptive(lazy, float(policy.delta))
+            return Symmetrised(lazy)
+        case described.GradientEnsemble():
+            return new_descending_ensemble(policy, problem.dim, experiment.census)
+        case described.BernoulliLinPHE():
+            return new_coin_history(policy, problem, experiment.horizon)
         case described.LinPHE() if problem.arms is not None:
             return PerturbedHistory(float(policy.scale))
         case described.LinPHE() | described.LinTS():

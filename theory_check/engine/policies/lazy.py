@@ -30,23 +30,31 @@ class LazyEnsemble(NamedTuple):
     seen_products: Array  # (slots, d, d) Σ X_iX_iᵀ then, on the unit ball only
 
     def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
-        if step == 0:
-            self.born[0] = 0
-        member = step % self.members if self.round_robin else draw_index(rng, self.members)
-        if member >= self.born[0]:
-            member = self.born[0]
-            self.born[0] += 1
-            _create(self, game, member, rng)
-        elif len(game.pulls):
-            catch_up(game, self.sums[member], self.seen_pulls[member], self.scale, self.law, rng)
-        else:
-            _catch_up_on_ball(game, self.sums[member], self.seen_products[member], self.scale, rng)
-        assign(self.seen_pulls[member], game.pulls)
-        for i in range(self.seen_products.shape[1]):
-            assign(self.seen_products[member, i], game.products[i])
-        assign(game.theta, game.moment)
-        add(game.theta, 1.0, self.sums[member])
-        solve(game, game.theta)
+        play_member(self, game, step, 1.0, rng)
+
+
+@kernel
+def play_member(
+    lazy: LazyEnsemble, game: Game, step: int, factor: float, rng: np.random.Generator
+) -> None:
+    """Select a member, bring it up to date, and set θ_t = θ̂ + factor·θ̃."""
+    if step == 0:
+        lazy.born[0] = 0
+    member = step % lazy.members if lazy.round_robin else draw_index(rng, lazy.members)
+    if member >= lazy.born[0]:
+        member = lazy.born[0]
+        lazy.born[0] += 1
+        _create(lazy, game, member, rng)
+    elif len(game.pulls):
+        catch_up(game, lazy.sums[member], lazy.seen_pulls[member], lazy.scale, lazy.law, rng)
+    else:
+        _catch_up_on_ball(game, lazy.sums[member], lazy.seen_products[member], lazy.scale, rng)
+    assign(lazy.seen_pulls[member], game.pulls)
+    for i in range(lazy.seen_products.shape[1]):
+        assign(lazy.seen_products[member, i], game.products[i])
+    assign(game.theta, game.moment)
+    add(game.theta, factor, lazy.sums[member])
+    solve(game, game.theta)
 
 
 def new_lazy_ensemble(policy: Ensemble, problem: Problem, horizon: int) -> LazyEnsemble:

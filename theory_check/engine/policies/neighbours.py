@@ -1,0 +1,68 @@
+"""The policies of other papers, which the comparison study sets beside this paper's."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from theory_check.bandits.descriptions import BernoulliLinPHE, adaptive_radius
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import Problem
+from theory_check.engine.draws import RADEMACHER, draw_heads, draw_sum
+from theory_check.engine.game import Game, add, assign, solve
+from theory_check.engine.jit import kernel
+from theory_check.engine.policies.lazy import LazyEnsemble, play_member
+
+_adaptive_radius = kernel(adaptive_radius)
+
+
+class Symmetrised(NamedTuple):
+    lazy: LazyEnsemble
+
+    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
+        play_member(self.lazy, game, step, draw_sum(RADEMACHER, rng, 1), rng)
+
+
+class Adaptive(NamedTuple):
+    lazy: LazyEnsemble
+    delta: float
+
+    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
+        log_growth = 0.0
+        for pivot in game.diagonal:
+            log_growth += np.log(pivot / game.lam)
+        play_member(self.lazy, game, step, _adaptive_radius(game.lam, self.delta, log_growth), rng)
+
+
+class CoinHistory(NamedTuple):
+    """Bernoulli LinPHE. The pseudo-rewards of one arm's pulls are drawn as one sum."""
+
+    pseudo_rewards: int
+    low: float
+    high: float
+    pulled: Array  # (T, d), on the unit ball only
+
+    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
+        assign(game.theta, game.moment)
+        for k in range(len(game.pulls)):
+            add(game.theta, _toss(self, game.pulls[k], rng), game.coordinates[:, k])
+        if step and len(self.pulled):
+            assign(self.pulled[step - 1], game.arm)
+            for earlier in range(step):
+                add(game.theta, _toss(self, 1, rng), self.pulled[earlier])
+        solve(game, game.theta)
+        for i in range(len(game.theta)):
+            game.theta[i] /= self.pseudo_rewards + 1
+            if step < len(game.theta):
+                game.theta[i] = rng.standard_normal()
+
+
+def new_coin_history(policy: BernoulliLinPHE, problem: Problem, horizon: int) -> CoinHistory:
+    low, high = map(float, policy.reward_range)
+    pulled = np.zeros((horizon if problem.arms is None else 0, problem.dim))
+    return CoinHistory(int(policy.pseudo_rewards), low, high, pulled)
+
+
+@kernel
+def _toss(policy: CoinHistory, pulls: int, rng: np.random.Generator) -> float:
+    coins = policy.pseudo_rewards * pulls
+    return coins * policy.low + (policy.high - policy.low) * draw_heads(rng, coins)

@@ -1,0 +1,42 @@
+"""Compiling the engine ahead of a report.
+
+The compiler keeps a few hundred megabytes for as long as its process lives. So it gets processes
+of its own, and the workers only load what those leave on disk.
+"""
+
+import numpy as np
+from joblib.externals.loky import ProcessPoolExecutor
+
+from theory_check.bandits import descriptions as described
+from theory_check.bandits.problem import Problem, gap_problem
+from theory_check.engine.batches import summarise_runs
+from theory_check.engine.experiment import Census, Experiment
+from theory_check.engine.storage import compiled_folder
+
+_READY = "ready"
+
+
+def is_compiled() -> bool:
+    return (compiled_folder() / _READY).exists()
+
+
+def compile_engine(jobs: int) -> None:
+    """Compile the policies that the claims play."""
+    finite, rounds = gap_problem(2, 1), np.array([1])
+    experiments = [
+        Experiment(Problem.unit_ball([1, 0]), described.LinUCB(), rounds),
+        Experiment(finite, described.Ensemble(1), rounds, Census()),
+        Experiment(finite, described.Ensemble(1), rounds),
+        Experiment(finite, described.LinUCB(), rounds),
+        Experiment(finite, described.LinPHE(), rounds),
+        Experiment(finite, described.LinTS(), rounds),
+        Experiment(finite, described.Boundary(1, 1), rounds),
+        Experiment(finite, described.ExploreThenCommit(1), rounds),
+    ]
+    with ProcessPoolExecutor(jobs) as compilers:
+        list(compilers.map(_play_once, experiments))
+    (compiled_folder() / _READY).touch()
+
+
+def _play_once(experiment: Experiment) -> None:
+    summarise_runs(experiment, lambda trace: trace.regret, 1, np.random.SeedSequence(0))

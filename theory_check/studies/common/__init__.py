@@ -1,0 +1,1 @@
+"""What the studies share, and the larger parts of each."""
