@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from theory_check import lemmas, testing
     from theory_check.bandits.descriptions import (
         AdaptiveEnsemble,
         BernoulliLinPHE,
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from theory_check.bandits.problem import Problem
     from theory_check.engine.simulation import simulate
     from theory_check.evidence.model import Check, Claim, Control
+    from theory_check.policy_audit import audit
 
 __all__ = [
     "AdaptiveEnsemble",
@@ -31,7 +33,10 @@ __all__ = [
     "LinUCB",
     "Problem",
     "SymmetrisedEnsemble",
+    "audit",
+    "lemmas",
     "simulate",
+    "testing",
 ]
 
 _HOMES = {
@@ -48,11 +53,14 @@ _HOMES = {
     "bandits.problem": ("Problem",),
     "engine.simulation": ("simulate",),
     "evidence.model": ("Check", "Claim", "Control"),
+    "policy_audit": ("audit",),
 }
 
 
 def __getattr__(name: str) -> Any:
     """Import a public name on first use, so that `--help` does not wait for SciPy."""
+    if name in ("lemmas", "testing"):
+        return import_module(f"{__name__}.{name}")
     for module, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)

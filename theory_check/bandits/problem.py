@@ -1,5 +1,6 @@
 """A linear bandit: arms, the unknown θ*, and the reward noise."""
 
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Self
 
@@ -75,8 +76,26 @@ def hypercube_arms(dim: int) -> Array:
     return np.asarray(np.array(list(product((1, -1), repeat=dim))) / np.sqrt(dim))
 
 
+@dataclass(frozen=True)
+class OwnSetting(Setting):
+    """A setting with the user's own arms or θ*."""
+
+    problem: Problem = field(kw_only=True, repr=False)
+
+
+def own_problem(arms: ArrayLike, theta: ArrayLike | None, length: float = 1.0) -> Problem:
+    """Without `theta`, θ* has this `length` along the first arm that is not zero."""
+    if theta is None:
+        arms = _frozen_array("arms", arms, "(K, d)", axes=2)
+        first = arms[np.argmax(np.linalg.norm(arms, axis=1) > 0)]
+        theta = length * first / (np.linalg.norm(first) or 1)
+    return Problem(arms, theta)
+
+
 def standard_problem(setting: Setting, noise: str = "gaussian") -> Problem:
     """The problem that the checks play: spiral arms, and θ* of length S along the first."""
+    if isinstance(setting, OwnSetting):
+        return Problem(setting.problem.arms, setting.problem.theta, setting.sigma, noise)
     arms = spiral_arms(setting.dim, setting.num_arms)
     return Problem(arms, setting.norm_bound * arms[0], setting.sigma, noise)
 

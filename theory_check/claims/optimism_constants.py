@@ -96,7 +96,8 @@ def slides_remark() -> str:
 def assumption_remark() -> str:
     return (
         f"The proof of Theorem 1 openly assumes δ/T ≤ p_N/2 = {number(P_NORMAL / 2)}. It need not. "
-        "Since γ̃/β_T ≥ √d + 2√ℓ, at a fixed count vector a member counts with probability at least "
+        "Since γ̃/β_T ≥ √d + 2√ℓ, at a fixed count vector a member counts with probability at "
+        "least "
         "p_N − (δ/2T)⁴, which is above p_N/2. The check `optimism.any-delta` proves this."
     )
 

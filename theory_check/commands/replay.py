@@ -1,17 +1,19 @@
 """`replay`: repeat one check of a report, with its controls, and compare."""
 
 from argparse import Namespace
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
-from theory_check.claims import load_claims
+from theory_check.claims import CLAIM_IDS, load_claims
+from theory_check.claims.own import load_own_claims
 from theory_check.commands.work import approve, exit_status, run_with_progress
 from theory_check.evidence.checking import check_result, check_tasks, erratum_task, instances
 from theory_check.evidence.model import Check, Claim, Erratum, Plan, Verdict
 from theory_check.evidence.results import ErratumResult, erratum_name
 from theory_check.report.record import check_record, erratum_record, read_record
 from theory_check.report.terminal import print_replay
-from theory_check.studies import load_studies
+from theory_check.studies import STUDY_IDS, load_studies
 
 
 def run(options: Namespace) -> int:
@@ -21,20 +23,24 @@ def run(options: Namespace) -> int:
         near = get_close_matches(name, recorded)
         hint = f"; did you mean {' or '.join(near)}?" if near else ""
         raise ValueError(f"{options.results} has no check {name!r}{hint}")
-    for claim in load_claims() + load_studies():
+    own = load_own_claims(options.claims, CLAIM_IDS + STUDY_IDS)
+    for claim in load_claims() + load_studies() + own:
         for erratum in claim.errata:
             if erratum_name(erratum) == name:
                 return _replay_erratum(claim, erratum, plan, recorded[name])
         for check in claim.checks:
             if name in instances(claim, check, plan):
                 return _replay_check(claim, check, plan, recorded[name], options)
-    raise ValueError(f"this version of theory_check has no check {name!r}")
+    raise ValueError(
+        f"there is no check {name!r} to repeat; if it is your own, pass --claims FILE.py"
+    )
 
 
 def _replay_check(claim: Claim, check: Check, plan: Plan, recorded: Any, options: Namespace) -> int:
     name, settings = options.check, instances(claim, check, plan)
     others = settings.keys() - {name}
     tasks = [task for task in check_tasks(claim, check, plan) if task.name not in others]
+    tasks = [replace(task, local=claim.id not in CLAIM_IDS + STUDY_IDS) for task in tasks]
     outcomes = run_with_progress(tasks, approve(tasks, options))
     result = check_result(claim, check, name, settings[name], outcomes)
     same = check_record(result) == recorded

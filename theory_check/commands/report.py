@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from theory_check.claims import CLAIM_IDS, load_claims
 from theory_check.claims.common.problems import SMALL
-from theory_check.commands.options import given_setting
+from theory_check.claims.own import load_own_claims
+from theory_check.commands.options import announce, given_arms, own_setting
 from theory_check.commands.work import approve, exit_status, run_with_progress
 from theory_check.evidence.checking import claim_results, claim_tasks
 from theory_check.evidence.model import Plan, Verdict
@@ -19,20 +20,32 @@ from theory_check.theory.validation import require_choice, require_seed
 
 def run(options: Namespace) -> int:
     require_seed(options.seed)
-    given = given_setting(options)
-    plan = Plan(options.profile, options.seed, replace(SMALL, **given) if given else None)
+    arms = given_arms(options)
+    plan = Plan(options.profile, options.seed, own_setting(options, SMALL, arms))
+    own = load_own_claims(options.claims, CLAIM_IDS + STUDY_IDS)
+    own_ids = tuple(claim.id for claim in own)
     for name in options.only:
-        require_choice("claim", name, CLAIM_IDS + STUDY_IDS)
-    chosen = options.only or CLAIM_IDS + STUDIES_BY_PROFILE[plan.profile]
+        require_choice("claim", name, CLAIM_IDS + STUDY_IDS + own_ids)
+    chosen = options.only or CLAIM_IDS + STUDIES_BY_PROFILE[plan.profile] + own_ids
     claims, studies = load_claims(chosen), load_studies(chosen)
+    own = [claim for claim in own if claim.id in chosen]
     tasks = claim_tasks(claims + studies, plan)
+    tasks += [replace(task, local=True) for task in claim_tasks(own, plan)]
+    claims = own + claims
     jobs = approve(tasks, options)
     with claim_folder(options.out, page_names(claims + studies)) as folder:
+        announce(arms)
         outcomes = run_with_progress(tasks, jobs)
         results = claim_results(claims, plan, outcomes)
-        omitted = [name for name in CLAIM_IDS if name not in chosen]
+        omitted = [name for name in CLAIM_IDS + own_ids if name not in chosen]
         findings = Findings(
-            plan, results, omitted, options.out, claim_results(studies, plan, outcomes)
+            plan,
+            results,
+            omitted,
+            options.out,
+            claim_results(studies, plan, outcomes),
+            arms.facts if arms else "",
+            options.claims,
         )
         folder.replace_report(render(findings, jobs))
     print_summary(findings)

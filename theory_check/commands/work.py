@@ -36,7 +36,7 @@ def approve(tasks: Sequence[Task], options: Namespace) -> int:
 
 def run_with_progress(tasks: Sequence[Task], jobs: int) -> dict[str, Outcome]:
     console = Console(stderr=True, highlight=False)
-    if not is_compiled():
+    if not is_compiled() and not all(task.local for task in tasks):
         console.print("Compiling the engine, once. This takes about half a minute.")
         compile_engine(jobs)
     minutes = max(1, round(total_cost(tasks, jobs).seconds / 60))

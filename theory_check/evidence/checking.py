@@ -32,10 +32,11 @@ def check_tasks(claim: Claim, check: Check, plan: Plan) -> Iterator[Task]:
     """The check at each of its settings, and then its controls."""
     settings = instances(claim, check, plan)
     for name, setting in settings.items():
-        task = Task.planned(name, check.test, plan, setting)
+        task = Task.planned(name, check.test, plan, setting, check.false_alarm)
         yield replace(task, cost=check.cost(task.trial))
     for control in check.controls if settings else ():
-        task = Task.planned(_control_name(claim, check, control), check.test, plan, control.setting)
+        name = _control_name(claim, check, control)
+        task = Task.planned(name, check.test, plan, control.setting, check.false_alarm)
         yield replace(task, changes=control.changes, cost=Cost(control.seconds))
 
 

@@ -10,8 +10,8 @@ ROUNDING = 1e-9
 
 
 def violates(left: float, right: float) -> bool:
-    """Whether left ≤ right fails, for right ≥ 0. NaN fails."""
-    return not left <= right * (1 + ROUNDING)
+    """Whether left ≤ right fails. NaN fails."""
+    return not left <= right + ROUNDING * abs(right)
 
 
 def holds_throughout(cases: Mapping[str, Sequence[float]], scope: str) -> Outcome:

@@ -8,6 +8,7 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
 
+from theory_check.evidence.budget import SHARE
 from theory_check.evidence.plots import Plot, Table
 
 Kind: TypeAlias = Literal["monte-carlo", "property", "exact", "symbolic", "smt", "interval"]
@@ -160,6 +161,8 @@ class Check:
     cost: Callable[[Trial], Cost] = lambda trial: Cost()
     tabulated: bool = False
     """Whether the report sets its controls against the cases of its test, in a table."""
+    false_alarm: float = SHARE
+    """Its share of the error budget, if it is a Monte Carlo check."""
 
 
 @dataclass(frozen=True)
@@ -185,13 +188,13 @@ class Erratum:
 
 @dataclass(frozen=True)
 class Claim:
-    """`statement` is Markdown. `headline` is the check that speaks for the claim in a summary."""
+    """`headline` is the check that speaks for the claim in a summary."""
 
     id: str
     title: str
-    source: str
     statement: str
     checks: Sequence[Check]
+    source: str = "your claim"
     rests_on: Sequence[str] = ()
     headline: str = ""
     steps: Sequence[Step] = ()

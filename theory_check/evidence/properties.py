@@ -4,6 +4,7 @@ Build strategies from integers between −99 and 99. Hypothesis mixes in floats 
 that it finds in the source of imported modules, which would make a result depend on what else ran.
 """
 
+import math
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -39,7 +40,7 @@ def search(
     examples: int,
     built: Sequence[Case] = (),
 ) -> Outcome:
-    """Try to break left ≤ right, where `sides` gives the two and right ≥ 0.
+    """Try to break left ≤ right, where `sides` gives the two.
 
     `target` drives their ratio up, and a violation is shrunk. The `built` cases are tried last.
     """
@@ -51,7 +52,7 @@ def search(
         if violates(left, right):
             violations.append({**case.describe(), "left": float(left), "right": float(right)})
             raise _ViolationError
-        ratios.append(max(float(left / right), 0.0) if right else 0.0)
+        ratios.append(max(float(left / right), 0.0) if 0 < right < math.inf else 0.0)
 
     @hypothesis.seed(int(trial.rng().integers(2**63)))
     @_settings(examples)

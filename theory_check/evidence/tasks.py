@@ -12,6 +12,7 @@ import threadpoolctl
 
 from theory_check.evidence.budget import SHARE
 from theory_check.evidence.model import Cost, Outcome, Plan, Trial, Verdict
+from theory_check.evidence.words import verbatim
 
 _WORTH_SPLITTING_SECONDS = 10
 
@@ -23,18 +24,29 @@ class Task:
     trial: Trial
     changes: Mapping[str, Any] = field(default_factory=dict)
     cost: Cost = field(default_factory=Cost)
+    local: bool = False
+    """Whether it runs in this process, as a user's code does, which may not pickle."""
 
     @classmethod
-    def planned(cls, name: str, test: Callable[..., Outcome], plan: Plan, setting: Any) -> Self:
-        root = Trial(np.random.SeedSequence(plan.seed), SHARE, plan.profile, setting)
+    def planned(
+        cls,
+        name: str,
+        test: Callable[..., Outcome],
+        plan: Plan,
+        setting: Any,
+        false_alarm: float = SHARE,
+    ) -> Self:
+        root = Trial(np.random.SeedSequence(plan.seed), false_alarm, plan.profile, setting)
         return cls(name, test, root.branch(name))
 
     def run(self, jobs: int = 1) -> tuple[str, Outcome]:
         try:
             with _blas().limit(limits=1):  # threads change how BLAS rounds
                 outcome = self.test(replace(self.trial, jobs=jobs), **self.changes)
-        except Exception as error:  # one broken check must not cost the rest of the report
-            summary = f"The test crashed with {type(error).__name__}: {error}"
+            if not isinstance(outcome, Outcome):
+                raise TypeError(f"it returned a {type(outcome).__name__}, and not an Outcome")
+        except (Exception, SystemExit) as error:  # one broken check must not cost the rest
+            summary = f"The test crashed with {verbatim(f'{type(error).__name__}: {error}')}"
             outcome = Outcome(Verdict.INCONCLUSIVE, summary)
         return self.name, outcome
 
@@ -50,7 +62,8 @@ def run_tasks(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[str, Outcome]]
 
     A task that would keep one worker busy after the others had finished gets all the workers.
     """
-    queue = sorted(tasks, key=lambda task: -task.cost.seconds)
+    yield from (task.run() for task in tasks if task.local)
+    queue = sorted((task for task in tasks if not task.local), key=lambda task: -task.cost.seconds)
     while queue and _is_straggler(queue[0].cost, total_cost(queue, jobs)):
         yield queue.pop(0).run(jobs)
     if queue:

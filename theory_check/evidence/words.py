@@ -19,5 +19,11 @@ def percent(share: float, digits: int = 2) -> str:
     return f"{number(100 * share, digits if abs(share) < 0.995 else 3)}%"
 
 
+def verbatim(text: str) -> str:
+    """A user's text as a code span, which Markdown shows as it is."""
+    printable = "".join(each if each.isprintable() else " " for each in text.replace("`", "'"))
+    return f"`{' '.join(printable.split()) or ' '}`"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,5 +1,6 @@
 """The map of the argument: what rests on what, and what is taken on trust."""
 
+import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -81,7 +82,7 @@ def draw_map(claims: Sequence[ClaimResult]) -> bytes:
         }
         box["lw"] = 2.5 if each.claim.id == MAIN_THEOREM else 1
         box["ls"] = "--" if any(step.cites for step in each.claim.steps) else "-"
-        label = f"{each.claim.id}\n{each.claim.source}"
+        label = f"{each.claim.id}\n{textwrap.shorten(each.claim.source, 30)}".replace("$", r"\$")
         boxes[each.claim.id] = axes.text(
             *places[each.claim.id], label, ha="center", va="center", size=9.5, bbox=box, zorder=3
         )

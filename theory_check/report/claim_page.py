@@ -26,18 +26,13 @@ def claim_page(result: ClaimResult, findings: Findings) -> str:
             _premises(result),
             f"## Verdict: {badge(result.verdict)}",
             "" if is_study else finding,
-            table(["check", "kind", "statement", "verdict", "controls caught"], _rows(result)),
+            checks_table(result),
             *(
                 f"> **Erratum:** [{typeset(each.erratum.title)}](errata.md). "
                 "The claim is checked as corrected."
                 for each in result.errata
             ),
-            *_pictures(result),
-            "## How close it came",
-            *(block for check in result.checks for block in _margins(check)),
-            "## What would have been caught",
-            "A control runs once, at the setting that it names or else at its check's own sizes.",
-            *_controls(result),
+            *measurements(result),
             *_argument(result),
             "## Run it again",
             replay_commands(findings, [check.id for check in result.checks]),
@@ -45,9 +40,23 @@ def claim_page(result: ClaimResult, findings: Findings) -> str:
     )
 
 
+def checks_table(result: ClaimResult) -> str:
+    return table(["check", "kind", "statement", "verdict", "controls caught"], _rows(result))
+
+
+def measurements(result: ClaimResult) -> Iterator[str]:
+    yield from _pictures(result)
+    yield "## How close it came"
+    yield from (block for check in result.checks for block in _margins(check))
+    yield "## What would have been caught"
+    yield "A control runs once, at the setting that it names or else at its check's own sizes."
+    yield from _controls(result)
+
+
 def replay_commands(findings: Findings, names: list[str]) -> str:
     results = shlex.quote((findings.folder / "results.json").as_posix())
-    lines = (f"python -m theory_check replay {results} {name}" for name in names)
+    own = "".join(f" --claims {shlex.quote(path.as_posix())}" for path in findings.claim_files)
+    lines = (f"python -m theory_check replay {results} {name}{own}" for name in names)
     reminder = "After `make report`, first run `. .venv/bin/activate`."
     return reminder + "\n\n```sh\n" + "\n".join(lines) + "\n```"
 

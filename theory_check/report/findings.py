@@ -17,6 +17,9 @@ class Findings:
     folder: Path
     """As the user named it, for the commands that repeat a check."""
     studies: Sequence[ClaimResult] = ()
+    arms: str = ""
+    """How the user's file of arms was read."""
+    claim_files: Sequence[Path] = ()
 
     @property
     def results(self) -> list[ClaimResult]:

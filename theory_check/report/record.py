@@ -4,14 +4,14 @@ import json
 import math
 import platform
 from collections.abc import Mapping
-from dataclasses import asdict, is_dataclass
+from dataclasses import fields, is_dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from theory_check.evidence.budget import SHARE
+from theory_check.bandits.problem import OwnSetting, Problem
 from theory_check.evidence.model import PROFILES, Claim, Outcome, Plan
 from theory_check.evidence.results import CheckResult, ClaimResult, ErratumResult
 from theory_check.report.findings import Findings
@@ -39,17 +39,22 @@ def plain_data(value: Any) -> Any:
     """`value` in the types of JSON, which has no NaN or infinity."""
     if isinstance(value, np.ndarray | np.generic):
         return plain_data(value.tolist())
+    if isinstance(value, Setting):
+        return value.parameters()
     if is_dataclass(value) and not isinstance(value, type):
-        return plain_data(asdict(value))
+        return plain_data({each.name: getattr(value, each.name) for each in fields(value)})
     if isinstance(value, Mapping):
         return {str(key): plain_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain_data(item) for item in value]
-    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+    is_plain = (
+        math.isfinite(value) if isinstance(value, float) else isinstance(value, int | str | None)
+    )
+    return value if is_plain else str(value)
 
 
 def _outcome_record(outcome: Outcome) -> dict[str, Any]:
-    fields = {
+    parts = {
         "summary": outcome.summary,
         "scope": outcome.setting,
         "samples": outcome.samples,
@@ -61,7 +66,7 @@ def _outcome_record(outcome: Outcome) -> dict[str, Any]:
             for name, part in outcome.parts.items()
         ],
     }
-    return {key: value for key, value in fields.items() if value}
+    return {key: value for key, value in parts.items() if value}
 
 
 def check_record(result: CheckResult) -> Any:
@@ -79,7 +84,7 @@ def check_record(result: CheckResult) -> Any:
     if result.check.kind == "monte-carlo":
         record |= {
             "samples": outcome.samples or 0,
-            "false_alarm": SHARE,
+            "false_alarm": result.check.false_alarm,
             "detects": outcome.detects if result.verdict.counts else "nothing: it gives no verdict",
         }
     record["controls"] = [
@@ -142,6 +147,8 @@ def results_json(findings: Findings) -> str:
             for erratum in each.errata
         ],
     }
+    if isinstance(plan.setting, OwnSetting):
+        record["problem"] = {"arms": plan.setting.problem.arms, "theta": plan.setting.problem.theta}
     return json.dumps(plain_data(record), indent=1, ensure_ascii=False) + "\n"
 
 
@@ -154,6 +161,8 @@ def read_record(path: Path) -> tuple[Plan, dict[str, Any]]:
         require_choice("profile", record["profile"], PROFILES)
         require_seed(record["seed"])
         setting = Setting(**record["settings"]) if record["settings"] else None
+        if setting and "problem" in record:
+            setting = OwnSetting(**record["settings"], problem=Problem(**record["problem"]))
         claims = record["claims"] + record["studies"]
         checks = {check["id"]: check for claim in claims for check in claim["checks"]}
         checks |= {erratum["id"]: erratum for erratum in record["errata"]}

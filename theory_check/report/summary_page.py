@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from theory_check.bandits.problem import OwnSetting
 from theory_check.evidence.budget import REPORT_FALSE_ALARM
 from theory_check.evidence.model import Verdict
 from theory_check.evidence.results import ClaimResult
-from theory_check.evidence.words import counted, number
+from theory_check.evidence.words import counted, number, verbatim
 from theory_check.report.argument_map import map_section
 from theory_check.report.claim_page import caught
 from theory_check.report.errata_page import VERSION
@@ -17,7 +18,7 @@ from theory_check.report.record import versions
 
 PAPER = (
     "The claims are those of Harin Lee and Min-hwan Oh, *Improved Regret of Linear Ensemble "
-    "Sampling*, NeurIPS 2024 (arXiv 2411.03932), except any marked as derived here."
+    "Sampling*, NeurIPS 2024 (arXiv 2411.03932), except any marked as derived here or as yours."
 )
 
 SLACK_FIGURE = "slack.where-it-goes"
@@ -75,7 +76,7 @@ def _verdict_table(results: Sequence[ClaimResult], heading: str) -> str:
     rows = [
         [
             (
-                f"[{each.claim.id}]({each.claim.id}.md) ({each.claim.source}): "
+                f"[{each.claim.id}]({each.claim.id}.md) ({typeset(each.claim.source)}): "
                 f"{typeset(each.claim.title)}"
             ),
             badge(each.verdict),
@@ -104,6 +105,7 @@ def summary_page(findings: Findings) -> str:
             "# Linear ensemble sampling: do the claims hold?",
             f"**{headline(findings)}**",
             *(f"> {caveat}" for caveat in caveats(findings)),
+            f"Your arms: {verbatim(findings.arms)}" * bool(findings.arms),
             _verdict_table(findings.claims, "claim"),
             PAPER,
             *_errata(findings),
@@ -154,9 +156,13 @@ def _run_facts(findings: Findings) -> Iterator[str]:
     yield f"Profile `{findings.plan.profile}`, seed {findings.plan.seed}."
     for setting in dict.fromkeys(check.setting for check in findings.checks if check.setting):
         yield f"Problem: {setting}."
+    arms = "yours" if findings.arms else "the spiral x_k ∝ (cos k, sin k, cos 2k, sin 2k, …)"
+    theta = "has length S along the first"
+    if isinstance(findings.plan.setting, OwnSetting):
+        theta = f"is ({', '.join(map(number, findings.plan.setting.problem.theta))})"
     yield typeset(
-        "A problem's arms are the spiral x_k ∝ (cos k, sin k, cos 2k, sin 2k, …), and θ* has "
-        "length S along the first. A check that needs its own sizes gives them on its page."
+        f"A problem's arms are {arms}, and θ* {theta}. A check that needs its own sizes gives them "
+        "on its page."
     )
     if findings.omitted:
         yield f"Left out: {', '.join(findings.omitted)}."

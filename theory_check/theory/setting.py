@@ -1,6 +1,6 @@
 """The parameters in which the paper's statements are made."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import sympy
 
@@ -35,6 +35,10 @@ class Setting:
         require_lam(self.lam)
         require_magnitude("sigma", self.sigma)
         require_magnitude("norm_bound", self.norm_bound)
+
+    def parameters(self) -> dict[str, float]:
+        """These seven, whatever a subclass adds."""
+        return {each.name: getattr(self, each.name) for each in fields(Setting)}
 
     def __str__(self) -> str:
         return (

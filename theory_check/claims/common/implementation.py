@@ -20,10 +20,13 @@ from theory_check.evidence.distributions import follows_law, samples_for_law
 from theory_check.evidence.model import Check, Control, Outcome, Trial
 
 
+def hyphenated(fault: type) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "-", fault.__name__).lower()
+
+
 def planted(fault: type[Wrong]) -> Control:
     """A wrong ensemble, as a control for any test that takes `build`."""
-    name = re.sub(r"(?<!^)(?=[A-Z])", "-", fault.__name__).lower()
-    return Control(name, fault.__doc__ or name, {"build": fault})
+    return Control(hyphenated(fault), fault.__doc__ or "", {"build": fault})
 
 
 def independence(trial: Trial, build: fixed_arms.Builder = plain_ensemble) -> Outcome:

@@ -43,7 +43,7 @@ def large_problem(plan: Plan) -> dict[str, Setting]:
 
 def exactly(setting: Setting) -> Setting:
     """The same setting in rationals, for interval arithmetic."""
-    return Setting(*(sympy.Rational(str(value)) for value in vars(setting).values()))
+    return Setting(*(sympy.Rational(str(value)) for value in setting.parameters().values()))
 
 
 def given_lam(outcome: Outcome, setting: Setting) -> Outcome:

@@ -1,0 +1,215 @@
+"""Right policies pass, however they are written, and wrong ones are told what is wrong."""
+
+import json
+import sys
+import time
+
+import numpy as np
+import pytest
+
+import theory_check as tc
+from theory_check.auditing import laws
+from theory_check.auditing.claim import ASPECTS
+from theory_check.auditing.controls import Sampler, as_factory
+from theory_check.auditing.observations import observe_ensemble, observe_thompson
+from theory_check.auditing.scenarios import SCENARIOS
+from theory_check.auditing.subject import Subject
+from theory_check.claims.common.wrong_ensembles import ScaleTooLarge, ScaleTooSmall, Wrong
+from theory_check.evidence.model import Trial
+
+
+class SinglePrecision:
+    """Float32 throughout, with Sherman and Morrison's update and an SVD. It spoils its inputs."""
+
+    def __init__(self, setup):
+        self.inverse = np.eye(setup.dim, dtype=np.float32) / np.float32(setup.lam)
+        self.moment = np.zeros(setup.dim, np.float32)
+        self.scale, self.rng, self.root = np.float32(setup.scale), setup.rng, None
+        setup.arms[:] = np.nan
+
+    def sample(self):
+        if self.root is None:
+            vectors, values, _ = np.linalg.svd(self.inverse)
+            self.root = vectors * np.sqrt(values)
+        noise = self.rng.standard_normal(len(self.moment), dtype=np.float32)
+        return self.inverse @ self.moment + self.scale * self.root @ noise
+
+    def update(self, x, y):
+        arm = x.astype(np.float32)
+        gain = self.inverse @ arm
+        self.inverse -= np.outer(gain, gain) / (1 + arm @ gain)
+        self.moment += np.float32(y) * arm
+        self.root, x[:] = None, np.nan
+
+
+class PerMemberSolve:
+    def __init__(self, setup, dtype=float):
+        self.setup, self.gram = setup, setup.lam * np.eye(setup.dim, dtype=dtype)
+        spread = setup.scale * np.sqrt(setup.lam)
+        self.sums = setup.rng.normal(0, spread, (setup.members, setup.dim)).astype(dtype)
+
+    def sample(self):
+        return np.linalg.solve(self.gram, self.sums[self.setup.rng.integers(len(self.sums))])
+
+    def update(self, x, y):
+        self.gram += np.outer(x, x)
+        self.sums += np.outer(self.setup.rng.normal(y, self.setup.scale, len(self.sums)), x)
+
+
+def test_a_right_sampler_passes_in_float32_although_it_alters_its_inputs(tmp_path):
+    result = tc.audit(SinglePrecision, law="thompson", out=tmp_path)
+    assert (result.ok, result.findings) == (True, [])
+    checks = json.loads((tmp_path / "results.json").read_bytes())["claims"][0]["checks"]
+    assert 0 < sum(check.get("false_alarm", 0) for check in checks) <= 1e-6
+    assert all(control["caught"] for check in checks for control in check["controls"])
+    for found in result.measured:
+        assert found["regret"] == pytest.approx(found["lints_regret"], rel=0.15)
+        assert 0.1 < found["optimism"] < 0.9
+        assert found["bound"] > found["radius"] * np.sqrt(2 * 80) / found["optimism"]
+
+
+def test_a_right_ensemble_passes():
+    tc.testing.assert_policy(lambda setup: PerMemberSolve(setup, np.float32), law="ensemble")
+
+
+def failed_checks(law, factory, scenarios=SCENARIOS[:1]):
+    observe = {"thompson": observe_thompson, "ensemble": observe_ensemble}[law]
+    seen = observe(Subject(factory), scenarios, np.random.default_rng(0))
+    trial = Trial(np.random.SeedSequence(0), 1e-7)
+    outcomes = {each.id: each.test(trial, seen) for each in ASPECTS if getattr(each, law)}
+    return {name: outcome.summary for name, outcome in outcomes.items() if outcome.rejects}
+
+
+@pytest.mark.parametrize("fault", Wrong.__subclasses__(), ids=lambda fault: fault.__name__)
+def test_every_planted_ensemble_is_caught(fault):
+    needed = SCENARIOS if fault in (ScaleTooLarge, ScaleTooSmall) else SCENARIOS[:1]
+    assert failed_checks("ensemble", as_factory(fault), needed)
+
+
+def changed(**methods):
+    return type("Changed", (Sampler,), methods)
+
+
+def forgetful(self, arm, reward):
+    self.gram *= 0.999 if self.rounds > 50 else 1
+    self.moment *= 0.999 if self.rounds > 50 else 1
+    Sampler.update(self, arm, reward)
+
+
+def keeps_only_the_last_unsampled_update(self, arm, reward):
+    self.pending = (arm, reward)
+
+
+def flushes_then_samples(self):
+    if pending := vars(self).pop("pending", None):
+        Sampler.update(self, *pending)
+    return Sampler.sample(self)
+
+
+def antithetic(self):
+    self.flip = not getattr(self, "flip", False)
+    self.last = Sampler.noise(self) if self.flip else -self.last
+    return self.last
+
+
+def rewound_by_update(self, arm, reward):
+    Sampler.update(self, arm, reward)
+    self.start = getattr(self, "start", self.rng.bit_generator.state)
+    self.rng.bit_generator.state = self.start
+
+
+@pytest.mark.parametrize(
+    ("methods", "check", "words"),
+    [
+        (
+            {"root": lambda self: Sampler.root(self) / (1 if self.rounds else 10)},
+            "variance",
+            "Before any data the variance is 100 times too large, which is λ²",
+        ),
+        ({"noise": lambda self: self.scale * Sampler.noise(self)}, "variance", "variance stands"),
+        ({"root": lambda self: np.diag(self.gram.diagonal() ** 0.5)}, "correlation", "diagonal"),
+        ({"root": lambda self: Sampler.root(self).T}, "correlation", "needs transposing"),
+        ({"estimate": lambda self: self.moment}, "mean", "not multiplied by V⁻¹"),
+        ({"noise": lambda self: np.clip(Sampler.noise(self), -3, 3)}, "shape", "clipped"),
+        ({"noise": antithetic}, "serial", "1 apart have a correlation of -1.00"),
+        ({"update": forgetful}, "variance", "After 701 updates"),
+        ({"update": rewound_by_update}, "mean", "one draw each"),
+        (
+            {"update": keeps_only_the_last_unsampled_update, "sample": flushes_then_samples},
+            "mean",
+            "back to back",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_finding_says_what_was_seen_and_where(methods, check, words):
+    assert words in failed_checks("thompson", changed(**methods))[check]
+
+
+def draws_in_update(self, arm, reward):
+    Sampler.update(self, arm, reward)
+    self.last = Sampler.noise(self)
+
+
+@pytest.mark.parametrize(
+    ("factory", "words"),
+    [
+        (lambda setup: 1 / 0, "the factory raised `ZeroDivisionError"),
+        (lambda setup: None, "no attribute 'sample'"),
+        (changed(update=lambda self, x, y: sys.exit("<b>`no`")), "`SystemExit: <b>'no' in"),
+        (changed(sample=lambda self: time.sleep(3)), "did not return within 0.5 s"),
+        (changed(sample=lambda self: any(False for _ in iter(int, 1))), "did not return"),
+        (changed(sample=lambda self: self.moment / 0 if self.rounds else self.moment), "NaN"),
+        (changed(sample=lambda self: self.moment[:, None]), "shape (3, 1)"),
+        (changed(sample=lambda self: 0), "not an arm"),
+        (changed(noise=lambda self: np.random.default_rng().normal(size=3)), "from `setup.rng`"),
+        (changed(noise=lambda self: self.last, update=draws_in_update), "afresh in sample()"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+@pytest.mark.filterwarnings("ignore:.*encountered in divide")
+def test_a_broken_interface_is_a_finding(factory, words):
+    result = tc.audit(factory, law="thompson", timeout=0.5)
+    assert (result.ok, len(result.findings)) == (False, 1)
+    assert words in result.findings[0]
+
+
+def test_the_assertion_fails_with_the_findings():
+    with pytest.raises(AssertionError, match="refuted(.|\n)*no attribute"):
+        tc.testing.assert_policy(lambda setup: None)
+
+
+def test_a_greedy_policy_keeps_the_interface_and_earns_no_bound():
+    result = tc.audit(changed(noise=lambda self: self.last), arms=[[1, 0], [0, 0], [1, 0]], lam=2)
+    assert (result.ok, result.measured[0]["optimism"], result.measured[0]["bound"]) == (
+        True,
+        0,
+        np.inf,
+    )
+
+
+def test_one_member_has_no_selection_to_test():
+    scenario = type(SCENARIOS[0])(np.eye(1), 2.0, 1.0, members=1)
+    seen = observe_ensemble(Subject(PerMemberSolve), [scenario], np.random.default_rng(0))
+    trial = Trial(np.random.SeedSequence(0), 1e-7)
+    tests = (laws.selection, laws.persistence, laws.independent_members, laws.variance)
+    assert [test(trial, seen).verdict for test in tests] == ["vacuous"] * 3 + ["supported"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"law": "ucb"}, "law"),
+        ({"arms": "random"}, "orthonormal"),
+        ({"arms": [[2.0]]}, "length"),
+        ({"arms": np.eye(2), "theta": [1]}, "coordinates"),
+        ({"lam": 0}, "lam"),
+        ({"scale": np.nan}, "scale"),
+        ({"members": 10**6}, "members"),
+        ({"seed": -1}, "seed"),
+        ({"factory": 3}, "callable"),
+    ],
+)
+def test_bad_arguments_are_refused(options, cause):
+    with pytest.raises(ValueError, match=cause):
+        tc.audit(**{"factory": Sampler, **options})

@@ -1,0 +1,128 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from theory_check.bandits.arm_file import read_arms
+from theory_check.cli import main
+
+ARMS = np.array([[0.6, -0.8], [0.0, 1.0], [0.25, 0.5]])
+
+
+def read(folder, content, **options):
+    (folder / "arms.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_arms(folder / "arms.csv", **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.6,-0.8\n0,1\n.25,5e-1",
+        "\ufeff0.6, -0.8\r\n\r\n0, 1\r\n,\r\n0.25, 0.5\r\n",
+        "0.6,-0.8\r0,1\r0.25,0.5\r",
+        "My arms;;\n;;\nname;x;y\na, b;0,6;−0,8\nb;0;1\nc;0,25;0,5\n",
+        'Arms, 2026\nname,x,y\n#1,0.6,-0.8\n"b\nb",0,1\nc,0.25,0.5\n',
+        "sep=;\n0,6;-0,8;;\n0;1;;\n0,25;0,5;;\n",
+        "x 1\tx 2\n0.6\t-0.8\n0\t1\n0.25\t0.5\n",
+        '"0,6","-0,8"\n0,1\n"0,25","0,5"\n',
+        "  0.6   -0.8\n  0.0    1.0\n 0.25    0.5\n",
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_same_arms(tmp_path, text):
+    assert np.array_equal(read(tmp_path, text).arms, ARMS)
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda path: np.savetxt(path, ARMS),
+        lambda path: np.savetxt(path, ARMS, delimiter=",", header="3 2\nx,y", footer="end"),
+        lambda path: pd.DataFrame(ARMS).to_csv(path),
+        lambda path: pd.DataFrame(ARMS, [7, 3, 9], ["x", "y"]).to_csv(path, sep=";", decimal=","),
+        lambda path: pd.DataFrame(ARMS, list("abc")).to_csv(path),
+    ],
+)
+def test_numpy_and_pandas_files_work(tmp_path, save):
+    save(tmp_path / "arms.txt")
+    assert np.array_equal(read_arms(tmp_path / "arms.txt").arms, ARMS)
+
+
+def test_every_line_that_is_not_an_arm_is_reported(tmp_path):
+    table = read(tmp_path, "Title\nname,x\na,1\n# b,0.5\nc,0\n")
+    assert table.names == ["a", "c"]
+    assert [note.split(" (")[0] for note in table.notes[:3]] == ["line 1", "line 2", "line 4"]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "arms"),
+    [
+        ("0,1\n1,0\n", {"header": True}, [[1, 0]]),
+        ("0,1\n1,0\n", {"header": False}, [[0, 1], [1, 0]]),
+        ("id,x\n1,0.5\n2,1\n", {"names": True}, [[0.5], [1]]),
+        ("3,4\n0,1\n", {"rescale": True, "names": False}, [[0.6, 0.8], [0, 0.2]]),
+        ("0.7072,0.7072\n", {}, [[0.5**0.5] * 2]),
+    ],
+)
+def test_an_option_settles_what_is_not_plain(tmp_path, text, options, arms):
+    assert read(tmp_path, text, **options).arms == pytest.approx(np.array(arms))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("0,1\n0.6,0.8\n", "line 1 .* --header or --no-header"),
+        ("id,x\n1,0.5\n2,1\n", "--names or --no-names"),
+        ("0.6,0.8\n0.5\n1,0\n", "line 2 .* has 1 values"),
+        ("0.6\n0.6,0.8\n", "line 2 .* has 2 values"),
+        ("O.6,0.8\n1,0\n", "line 1, column 1"),
+        ("0.6,0.8\n,0.5\n", "line 2, column 1"),
+        ("x,y\n0.6,0.8\nx,y\n1,0\n", "line 3, column 1"),
+        ("a,0.5\nb,0.5,0.5\n", "line 2 .* has 3 values"),
+        ("name,x,y\na,,\nb,0.5,0.5\n", "line 2"),
+        ("0.6,0.8\n0.5,NaN\n", "line 2 .* NaN"),
+        ("0.6;0.8\n0,5;0\n", "decimal point"),
+        ("0.6,0.8\n0.9,0.9\n", "line 2 has length 1.27279.* --rescale"),
+        ('"a,0.5\nb,0.5\n', "line 1|no numbers"),
+        ("", "no numbers"),
+        ("0.6,0.8".encode("utf-16"), "UTF-8"),
+        ("0.5\n" * 10_001, "10,000 arms"),
+        ("0," * 100 + "0", "limit is 100"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_anything_else_is_refused_with_its_cause(tmp_path, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(tmp_path, content)
+
+
+def test_an_array_is_read_and_never_unpickled(tmp_path):
+    np.save(tmp_path / "arms.npy", ARMS)
+    assert np.array_equal(read_arms(tmp_path / "arms.npy").arms, ARMS)
+    for array in (ARMS.astype(object), ARMS[0], ARMS.astype(complex)):
+        np.save(tmp_path / "arms.npy", array)
+        with pytest.raises(ValueError, match="numbers"):
+            read_arms(tmp_path / "arms.npy")
+
+
+def test_the_report_plays_degenerate_arms_and_replays_without_their_file(tmp_path, capsys):
+    path, out = tmp_path / "arms.csv", tmp_path / "out"
+    path.write_text("zero,0,0,0\nsecret,0.6,0.8,0\ntwin,0.6,0.8,0\ntied,0.6,-0.8,0\n")
+    given = [
+        "report",
+        f"--arms={path}",
+        "--horizon=10",
+        "--profile=quick",
+        "--jobs=1",
+        f"--out={out}",
+    ]
+    assert [main([*given, bad]) for bad in ("--dim=2", "--theta=1,0", "--theta=2,0,0")] == [2] * 3
+    assert main([*given, "--theta=1,0,0", "--only=linphe-regret"]) == 0
+    record = json.loads((out / "results.json").read_bytes())
+    assert record["problem"]["theta"] == [1, 0, 0]
+    assert "zero'" not in json.dumps(record)
+    path.unlink()
+    assert (
+        main(["replay", str(out / "results.json"), "linphe-regret.bound@3-4-10", "--jobs=1"]) == 0
+    )
+    assert "exactly what the report recorded" in capsys.readouterr().out

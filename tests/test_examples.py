@@ -1,0 +1,69 @@
+"""The examples, as the docs run them."""
+
+import json
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import theory_check as tc
+from theory_check.cli import main
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples"
+
+
+def run_example(name):
+    return runpy.run_path(str(EXAMPLES / name), run_name="__main__")
+
+
+def test_bayesianbandits_has_the_right_law():
+    assert run_example("audit_bayesianbandits.py")["result"].ok
+
+
+def test_the_audit_finds_both_faults_of_mabwiser():
+    findings = " ".join(run_example("audit_mabwiser.py")["result"].findings)
+    assert "Before any data the variance is 100 times too large, which is λ²" in findings
+    assert re.search(r"After 2 updates, back to back [^.]*\.?.*correlation of 1.00", findings)
+
+
+def test_the_command_audits_a_file_on_arms_from_a_file(tmp_path, capsys):
+    (tmp_path / "arms.csv").write_text("<b>[a](b)</b>,0.6,0.8\nzero,0,0\ntwin,0.6,0.8\n")
+    target, out = f"{EXAMPLES / 'my_policy.py'}:Thompson", tmp_path / "out"
+    assert (
+        main(
+            ["audit", target, f"--arms={tmp_path / 'arms.csv'}", "--theta", "-1,0", f"--out={out}"]
+        )
+        == 0
+    )
+    assert "K = 3, d = 2; the first arm is '<b>[a](b)</b>', (0.6, 0.8)" in capsys.readouterr().out
+    assert "<b>" not in re.sub("`[^`]*`", "", (out / "README.md").read_text(encoding="utf-8"))
+
+
+def test_the_guides_true_lemma_is_supported_and_its_false_variant_refuted(tmp_path, capsys):
+    example = EXAMPLES / "my_claims.py"
+    assert example.read_text("utf-8") in (ROOT / "docs/own-claims.md").read_text("utf-8")
+    assert len(example.read_text("utf-8").splitlines()) < 30
+    chosen = ["--only=maximum", "--only=maximum-too-tight"]
+    assert main(["report", f"--claims={example}", *chosen, f"--out={tmp_path}"]) == 1
+    claims = json.loads((tmp_path / "results.json").read_bytes())["claims"]
+    assert [claim["verdict"] for claim in claims] == ["supported", "refuted"]
+    assert sum(claim["checks"][0]["false_alarm"] for claim in claims) == pytest.approx(5e-8)
+    page = (tmp_path / "maximum.md").read_text(encoding="utf-8")
+    assert main(shlex.split(re.search(r"theory_check (replay .*)", page)[1])) == 0
+    assert "exactly what the report recorded" in capsys.readouterr().out
+
+
+@settings(max_examples=30, derandomize=True, database=None, deadline=None)
+@given(st.data())
+def test_the_strategies_give_histories_on_their_problem(data):
+    problem = data.draw(tc.testing.problems())
+    arms, rewards = data.draw(tc.testing.histories(problem))
+    assert arms.shape == (len(rewards), problem.dim)
+    assert all(arm.tolist() in problem.arms.tolist() for arm in arms)
+    assert np.all(np.abs(rewards - arms @ problem.theta) <= 3 * problem.sigma + 1e-12)

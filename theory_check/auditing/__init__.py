@@ -1,0 +1,1 @@
+"""Checks of a user's own policy, through `sample()` and `update()` alone."""

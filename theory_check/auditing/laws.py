@@ -1,0 +1,233 @@
+"""From the departures of all probes to one outcome, which names the smallest history that fails."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import scipy
+
+from theory_check.auditing import departures
+from theory_check.auditing.departures import NONE, Departure
+from theory_check.auditing.observations import DRIFT_ALLOWED, Draws, Observations, Probe
+from theory_check.evidence.budget import PRINTED_POWER
+from theory_check.evidence.distributions import detectable_distance
+from theory_check.evidence.model import Outcome, Trial, Verdict
+from theory_check.evidence.words import counted, number, outward, percent
+
+_LEAST_DISTINCT = 0.9  # float32 repeats a few values by chance
+
+
+def _finding(probe: Probe, departure: Departure) -> Outcome:
+    setup = f", at {probe.scenario}" * bool(probe.scenario)
+    where = probe.where[0].upper() + probe.where[1:]
+    witness: dict[str, object] = {"where": probe.where, "seen": departure.seen}
+    if history := probe.history:
+        short = len(history.pulls) <= 5 and history.scenario.dim <= 10
+        witness |= {"x": history.arms, "y": history.rewards} if short else {}
+    summary = f"{where} {departure.seen}{setup}. {departure.cause}".strip()
+    return Outcome(Verdict.REFUTED, summary, witness=witness)
+
+
+def _judge(
+    trial: Trial, found: Sequence[tuple[Probe, Departure]], samples: int, detects: str
+) -> Outcome:
+    found = [(probe, each) for probe, each in found if each is not NONE]
+    if not found:
+        return Outcome(Verdict.VACUOUS, "At these setups there is nothing to compare.")
+    failing = [pair for pair in found if pair[1].chance < trial.false_alarm / len(found)]
+    if failing:
+        smallest = min(failing, key=lambda pair: (pair[0].updates, pair[1].chance))
+        return _finding(*smallest).having(samples=samples, detects=detects)
+    probe, nearest = min(found, key=lambda pair: pair[1].chance)
+    summary = (
+        f"None of {counted(len(found), 'probe')} departs by more than chance allows. Nearest: "
+        f"{probe.where} {nearest.seen}."
+    )
+    return Outcome(Verdict.SUPPORTED, summary, samples=samples, detects=detects)
+
+
+def _errors(trial: Trial, tests: int) -> float:
+    """How many standard errors make a departure that is caught 99% of the time, roughly."""
+    normal = scipy.stats.norm
+    return float(normal.isf(trial.false_alarm / (2 * tests)) + normal.ppf(PRINTED_POWER))
+
+
+def _spread_out(seen: Observations) -> list[Draws]:
+    """Without the probes at which draws repeat, where every other test would fail as well."""
+    repeating = [
+        each.probe for each in seen.selections if each.found < _LEAST_DISTINCT * each.members
+    ]
+    return [each for each in seen.draws if each.probe not in repeating]
+
+
+def _test(
+    trial: Trial,
+    draws: Sequence[Draws],
+    test: Callable[[Draws], Departure],
+    describe: Callable[[float], str],
+) -> Outcome:
+    """`describe` words a departure that is so many standard deviations of one draw."""
+    with np.errstate(all="ignore"):  # a wrong policy may have no variance at all
+        found = [(each.probe, test(each)) for each in draws]
+    sizes = [len(each.flat) for each in draws] or [1]
+    errors = _errors(
+        trial, len(sizes) * max((each.flat.shape[1] ** 2 for each in draws), default=1)
+    )
+    usual, least = (errors / np.sqrt(count) for count in (np.median(sizes), min(sizes)))
+    detects = (
+        f"about {describe(usual)} at most probes, and {describe(least)} at the one with the fewest "
+        "draws"
+    )
+    return _judge(trial, found, sum(sizes), detects)
+
+
+def _pooled(draws: Sequence[Draws]) -> list[Draws]:
+    """Every coordinate of every probe as one sample, which shows a small error that all share."""
+    if not draws:
+        return []
+    values = np.concatenate([each.values.ravel() for each in draws])[:, None, None]
+    return [Draws(Probe("over all histories together", None, 10**9), values)]
+
+
+def _correlation_of(size: float) -> str:
+    return f"a correlation of {number(min(size, 1), 2)}"
+
+
+def mean(trial: Trial, seen: Observations) -> Outcome:
+    return _test(
+        trial,
+        _spread_out(seen),
+        departures.mean,
+        lambda size: f"{number(size, 2)} standard deviations",
+    )
+
+
+def variance(trial: Trial, seen: Observations) -> Outcome:
+    draws = _spread_out(seen)
+    outcome = _test(
+        trial,
+        draws + _pooled(draws),
+        departures.variance,
+        lambda size: f"a scale wrong by {percent(size / np.sqrt(2))}",
+    )
+    everywhere = _errors(trial, 2 * len(draws) + 2) / np.sqrt(
+        2 * sum(each.values.size for each in draws) or 1
+    )
+    return outcome.having(
+        detects=(
+            f"a scale wrong by {percent(outward(everywhere, digits=2))} everywhere, or "
+            f"{outcome.detects}"
+        )
+    )
+
+
+def correlation(trial: Trial, seen: Observations) -> Outcome:
+    return _test(trial, _spread_out(seen), departures.correlation, _correlation_of)
+
+
+def shape(trial: Trial, seen: Observations) -> Outcome:
+    """A wrong mean or covariance would show here too, so then this test stands aside."""
+    if any(test(trial, seen).rejects for test in (mean, variance, correlation)):
+        return Outcome(Verdict.VACUOUS, "The mean and covariance must be right first.")
+    draws = _spread_out(seen)
+    outcome = _test(trial, draws + _pooled(draws), departures.shape, str)
+    distance = detectable_distance(
+        sum(each.values.size for each in draws) or 1, trial.false_alarm / (3 * len(draws) + 3)
+    )
+    return outcome.having(
+        detects=(
+            f"a distribution function that is wrong by {number(outward(distance, digits=2))} "
+            "everywhere"
+        )
+    )
+
+
+def serial(trial: Trial, seen: Observations) -> Outcome:
+    draws = [each for each in _spread_out(seen) if each.ordered]
+    return _test(trial, draws, departures.serial, lambda size: _correlation_of(1.5 * size))
+
+
+def independent_members(trial: Trial, seen: Observations) -> Outcome:
+    return _test(trial, seen.draws, departures.between_members, _correlation_of)
+
+
+def selection(trial: Trial, seen: Observations) -> Outcome:
+    found = [(each.probe, departures.selection(each)) for each in seen.selections]
+    longest = max(seen.selections, key=lambda each: len(each.chosen))
+    size = _errors(trial, 30 * len(found)) * np.sqrt((longest.members - 1) / len(longest.chosen))
+    detects = (
+        f"one member's chance wrong by about {percent(size)} of itself, before any data or late"
+    )
+    return _judge(trial, found, sum(len(each.chosen) for each in seen.selections), detects)
+
+
+def _first(failures: Sequence[tuple[Probe, Departure]], otherwise: str) -> Outcome:
+    if failures:
+        return _finding(*min(failures, key=lambda pair: pair[0].updates))
+    return Outcome(Verdict.SUPPORTED, otherwise)
+
+
+def fresh(trial: Trial, seen: Observations) -> Outcome:
+    cause = "The noise comes from a fixed pool or is never drawn, or this is an ensemble."
+    failures = [
+        (
+            each.probe,
+            Departure(
+                0,
+                f"{each.members:,} draws have only {counted(each.found, 'distinct value')}",
+                cause,
+            ),
+        )
+        for each in seen.selections
+        if each.found < _LEAST_DISTINCT * each.members
+    ]
+    return _first(
+        failures, f"At least {percent(_LEAST_DISTINCT)} of the draws at each history differ."
+    )
+
+
+def member_count(trial: Trial, seen: Observations) -> Outcome:
+    causes = {
+        True: "Members are equal, as on cloned streams or without W, or some are never selected.",
+        False: "The perturbations are redrawn in sample(), or the policy ignores `setup.members`.",
+    }
+    failures = [
+        (
+            each.probe,
+            Departure(
+                0,
+                f"{len(each.chosen):,} draws show {counted(each.found, 'member')} where m = "
+                f"{each.members}",
+                causes[each.found < each.members],
+            ),
+        )
+        for each in seen.selections
+        if each.found != each.members
+    ]
+    return _first(failures, f"There are m members at each of {len(seen.selections)} histories.")
+
+
+def persistence(trial: Trial, seen: Observations) -> Outcome:
+    if not seen.trackings:
+        return Outcome(Verdict.VACUOUS, "Members can be followed only if there are m, and d > 1.")
+    cause = "The perturbations are redrawn, a member missed the update, or its V is not λI + Σxxᵀ."
+    failures = [
+        (
+            each.probe,
+            Departure(
+                0,
+                f"a member's Vθ has moved by {number(each.drift, 2)}·√λ·s across the arm pulled",
+                cause,
+            ),
+        )
+        for each in seen.trackings
+        if each.drift > DRIFT_ALLOWED
+    ]
+    rounds, drift = (
+        sum(each.rounds for each in seen.trackings),
+        max(each.drift for each in seen.trackings),
+    )
+    return _first(
+        failures,
+        f"Over {rounds:,} updates, no member's Vθ moved by more than {number(drift, 2)}·√λ·s "
+        f"across the arm, and {DRIFT_ALLOWED} is allowed.",
+    )

@@ -1,0 +1,136 @@
+"""The setups and histories at which faults hide."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import spiral_arms
+from theory_check.evidence.words import counted, number
+from theory_check.theory.regression import gram_matrix
+
+HORIZON = 1000
+LATE = 700
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    arms: Array
+    lam: float
+    scale: float
+    members: int
+
+    @property
+    def dim(self) -> int:
+        return int(self.arms.shape[1])
+
+    def __str__(self) -> str:
+        return f"d = {self.dim}, K = {len(self.arms)}, λ = {self.lam:g}, s = {number(self.scale)}"
+
+
+@dataclass(frozen=True)
+class Pins:
+    """What the policy cannot vary."""
+
+    arms: Array | None = None
+    orthonormal: bool = False
+    lam: float | None = None
+    scale: float | None = None
+    members: int | None = None
+
+    def apply(self, scenario: Scenario) -> Scenario:
+        given = {name: getattr(self, name) for name in vars(scenario)}
+        given["arms"] = np.eye(scenario.dim) if self.orthonormal else self.arms
+        return replace(
+            scenario, **{key: value for key, value in given.items() if value is not None}
+        )
+
+
+def _fan() -> Array:
+    angles = np.linspace(0.3, 0.9, 7)
+    return np.asarray((np.linspace(1, 0.6, 7) * [np.cos(angles), np.sin(angles)]).T)
+
+
+# No power of λ is a power of s, so the size of an error points to its cause.
+SCENARIOS = (
+    Scenario(spiral_arms(3, 5), lam=10.0, scale=0.5, members=4),
+    Scenario(_fan(), lam=0.2, scale=3.0, members=3),  # nearly collinear
+    Scenario(np.array([[1.0], [-0.5]]), lam=5.0, scale=1.5, members=5),
+    Scenario(spiral_arms(5, 3), lam=3.0, scale=0.7, members=8),  # they span 3 of 5 dimensions
+)
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """`back_to_back` updates have no `sample()` between them."""
+
+    scenario: Scenario
+    pulls: Array
+    rewards: Array
+    back_to_back: bool = False
+
+    @property
+    def arms(self) -> Array:
+        return np.asarray(self.scenario.arms[self.pulls])
+
+    @cached_property
+    def gram(self) -> Array:
+        return np.asarray(gram_matrix(self.scenario.lam, self.arms))
+
+    @cached_property
+    def estimate(self) -> Array:
+        return np.linalg.solve(self.gram, self.rewards @ self.arms)
+
+    @cached_property
+    def whitener(self) -> Array:
+        return np.asarray(np.linalg.cholesky(self.gram) / self.scenario.scale)
+
+    def whiten(self, thetas: Array) -> Array:
+        """Coordinates in which N(θ̂, s²V⁻¹) is standard normal."""
+        return np.asarray((thetas - self.estimate) @ self.whitener)
+
+    def earlier(self) -> "History":
+        return replace(self, pulls=self.pulls[:-1], rewards=self.rewards[:-1])
+
+    def __str__(self) -> str:
+        if not len(self.pulls):
+            return "before any data"
+        manner = ", back to back" * (self.back_to_back and len(self.pulls) > 1)
+        listed = "; ".join(
+            f"arm {k}, reward {y:g}" for k, y in zip(self.pulls, self.rewards, strict=True)
+        )
+        return f"after {counted(len(self.pulls), 'update')}{manner}" + f" ({listed})" * (
+            len(self.pulls) <= 3
+        )
+
+
+def history(
+    scenario: Scenario, pulls: Array, rng: np.random.Generator, back_to_back: bool = False
+) -> History:
+    """Rewards are large against s, of either sign, and short in decimals."""
+    means = scenario.arms[pulls] @ np.cos(np.arange(scenario.dim))
+    rewards = scenario.scale * (means + 3 * rng.standard_normal(len(pulls)))
+    # The last is far from any estimate, so that a state that lags by one update shows.
+    rewards[-1:] = 12 * scenario.scale
+    return History(scenario, pulls, np.array([float(f"{y:.2g}") for y in rewards]), back_to_back)
+
+
+def frozen_histories(scenario: Scenario, rng: np.random.Generator) -> Iterator[History]:
+    """The long ones never pull the last arm until their last round."""
+    count = len(scenario.arms)
+    for pulls, back_to_back in [
+        ([], False),
+        ([0], False),
+        ([0, 1], True),
+        ([0, 0, 0, 1, 2], False),
+    ]:
+        yield history(scenario, np.array(pulls, int) % count, rng, back_to_back)
+    for length, back_to_back in [(23, True), (LATE + 1, count % 2 == 0)]:
+        early = rng.integers(max(count - 1, 1), size=length - 1)
+        yield history(scenario, np.append(early, count - 1), rng, back_to_back)
+
+
+def long_history(scenario: Scenario, length: int, rng: np.random.Generator) -> History:
+    return history(scenario, rng.integers(len(scenario.arms), size=length), rng)

@@ -1,0 +1,48 @@
+"""For your own tests: one assertion, and Hypothesis strategies."""
+
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+
+from theory_check.auditing.subject import Factory
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import Problem
+from theory_check.claims.common import strategies
+from theory_check.policy_audit import audit
+
+__all__ = ["assert_policy", "histories", "problems"]
+
+
+def assert_policy(factory: Factory, law: str | None = None, **options: Any) -> None:
+    """Fail with the findings, unless `audit`, whose options it takes, supports the policy."""
+    __tracebackhide__ = True
+    result = audit(factory, law, **options)
+    if not result.ok:
+        raise AssertionError(
+            "\n\n".join([f"The audit's verdict is {result.verdict}.", *result.findings])
+        )
+
+
+@st.composite
+def problems(draw: st.DrawFn, max_dim: int = 4, max_arms: int = 6) -> Problem:
+    """Problems with ‖θ*‖ ≤ 1. Repeated, collinear, tied and zero arms all occur."""
+    dim = draw(st.integers(1, max_dim))
+    arms, theta = (
+        draw(strategies.arm_lists(dim, 1, max_arms)),
+        draw(strategies.unit_ball_vectors(dim)),
+    )
+    return Problem(arms, theta, draw(st.sampled_from([1.0, 0.0, 0.1, 3.0])))
+
+
+@st.composite
+def histories(
+    draw: st.DrawFn, problem: Problem | None = None, max_length: int = 20
+) -> tuple[Array, Array]:
+    """The arms pulled, shape (t, d), and their rewards, shape (t,)."""
+    problem = problem or draw(problems())
+    if problem.arms is None:
+        raise ValueError("histories needs a problem with a finite set of arms")
+    pulls = draw(st.lists(st.integers(0, len(problem.arms) - 1), max_size=max_length))
+    arms = problem.arms[np.array(pulls, dtype=int)]
+    return arms, arms @ problem.theta + problem.sigma * draw(strategies.vectors(len(pulls), 30))
