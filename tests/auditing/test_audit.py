@@ -175,7 +175,7 @@ def test_a_broken_interface_is_a_finding(factory, words):
 
 
 def test_the_assertion_fails_with_the_findings():
-    with pytest.raises(AssertionError, match="refuted(.|\n)*no attribute"):
+    with pytest.raises(AssertionError, match=r"(?s)refuted.*no attribute"):
         tc.testing.assert_policy(lambda setup: None)
 
 

@@ -69,7 +69,7 @@ class Wandering(Sampler):
 
     def noise(self) -> Array:
         self.last = 0.3 * self.last + np.sqrt(1 - 0.3**2) * super().noise()
-        return self.last
+        return np.asarray(self.last)
 
 
 class Pooled(Sampler):

@@ -89,9 +89,8 @@ def correlation(draws: Draws) -> Departure:
         f"{found[place]:.2f}, where it should be 0"
     )
     shared = "The coordinates draw the same noise: one draw is shared, or a generator was copied."
-    return Departure(
-        chance, seen, causes.of_covariance(draws) or shared * (abs(found[place]) > 0.99)
-    )
+    cause = causes.of_covariance(draws) or (shared if abs(found[place]) > 0.99 else "")
+    return Departure(chance, seen, cause)
 
 
 def shape(draws: Draws) -> Departure:
