@@ -128,7 +128,7 @@ def rewound_by_update(self, arm, reward):
         ),
         ({"noise": lambda self: self.scale * Sampler.noise(self)}, "variance", "variance stands"),
         ({"root": lambda self: np.diag(self.gram.diagonal() ** 0.5)}, "correlation", "diagonal"),
-        ({"root": lambda self: Sampler.root(self).T}, "correlation", "needs transposing"),
+        ({"root": lambda self: Sampler.root(self).T}, "variance", "needs transposing"),
         ({"estimate": lambda self: self.moment}, "mean", "not multiplied by V⁻¹"),
         ({"noise": lambda self: np.clip(Sampler.noise(self), -3, 3)}, "shape", "clipped"),
         ({"noise": antithetic}, "serial", "1 apart have a correlation of -1.00"),

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import numpy as np
 
@@ -89,6 +90,23 @@ def _counts_up(cells: list[str]) -> bool:
     return any(cells == [str(first + place) for place in range(len(cells))] for first in (0, 1))
 
 
+def _below_the_text(rows: list[_Row]) -> tuple[int, bool]:
+    """Where the titles and any header of text end, and whether there is such a header."""
+    width, named = len(rows[-1].cells), not _is_number(rows[-1].cells[0])
+
+    def may_be_text(row: _Row) -> bool:
+        """A title may hold a number, but it starts with text and does not fill the width."""
+        return not row.numbers or (len(row.cells) < width and not _is_number(row.cells[0]))
+
+    top = list(takewhile(may_be_text, rows[:-1]))
+    headers = [place for place, row in enumerate(top) if len(row.cells) >= width]
+    if headers:
+        return headers[-1] + 1, True
+    if named:  # then a short row with a number is more likely a damaged arm
+        top = list(takewhile(lambda row: not row.numbers, top))
+    return len(top), False
+
+
 def _has_header(first: _Row, rest: list[_Row]) -> bool:
     """Whether the first row that holds a number is a header all the same."""
     named = not _is_number(first.cells[0])
@@ -143,20 +161,9 @@ def parse_table(text: str, header: bool | None = None, names: bool | None = None
     every = _rows(text, delimiter)
     comments = [row for row in every if row.is_comment]
     rows = [row for row in every if not row.is_comment]
-    start = next((place for place, row in enumerate(rows) if row.numbers), None)
-    if start is None:
+    if not any(row.numbers for row in rows):
         raise ValueError("it holds no numbers")
-    width = len(rows[-1].cells)
-    # A title may hold a number, but it starts with text and does not fill the table's width.
-    while (
-        len(rows[start].cells) < width
-        and start + 1 < len(rows)
-        and _is_title(rows[start], rows[-1])
-    ):
-        start += 1
-    while start + 1 < len(rows) and not rows[start].numbers:
-        start += 1
-    has_text_header = start > 0 and len(rows[start - 1].cells) >= width
+    start, has_text_header = _below_the_text(rows)
     if not has_text_header:
         start += _has_header(rows[start], rows[start + 1 :]) if header is None else header
     above, rows = rows[:start], rows[start:]
@@ -169,7 +176,3 @@ def parse_table(text: str, header: bool | None = None, names: bool | None = None
     notes += ["the first column holds names"] * named
     labels = [row.cells[0] for row in rows] * named
     return ArmTable(_numbers(rows, named), [f"line {row.line}" for row in rows], labels, notes)
-
-
-def _is_title(row: _Row, last: _Row) -> bool:
-    return not _is_number(row.cells[0]) and (_is_number(last.cells[0]) or row.numbers == 0)

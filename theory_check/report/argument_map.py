@@ -3,6 +3,7 @@
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Self
 
 from theory_check.evidence.model import Verdict
 from theory_check.evidence.results import ClaimResult
@@ -61,10 +62,26 @@ def _trusted(theorem: ClaimResult, partial: bool) -> Iterator[str]:
     )
 
 
-def draw_map(claims: Sequence[ClaimResult]) -> bytes:
+class Node(NamedTuple):
+    """What the map shows of a claim. It goes to a worker, where a user's own code cannot."""
+
+    id: str
+    source: str
+    verdict: Verdict
+    premises: list[str]
+    cites: bool
+
+    @classmethod
+    def of(cls, result: ClaimResult) -> Self:
+        claim = result.claim
+        cites = any(step.cites for step in claim.steps)
+        return cls(claim.id, claim.source, result.verdict, list(result.premises), cites)
+
+
+def draw_map(claims: Sequence[Node]) -> bytes:
     from matplotlib.patches import Patch
 
-    places = layout({each.claim.id: list(each.premises) for each in claims})
+    places = layout({each.id: each.premises for each in claims})
     heights = [height for _, height in places.values()]
     figure = new_figure(13, 6.5 if len(claims) > 4 else 2.5)
     axes = figure.add_axes((0, 0.08, 1, 0.92))
@@ -80,11 +97,11 @@ def draw_map(claims: Sequence[ClaimResult]) -> bytes:
             "fc": _FILLS.get(each.verdict, _NO_EVIDENCE),
             "ec": "#444",
         }
-        box["lw"] = 2.5 if each.claim.id == MAIN_THEOREM else 1
-        box["ls"] = "--" if any(step.cites for step in each.claim.steps) else "-"
-        label = f"{each.claim.id}\n{textwrap.shorten(each.claim.source, 30)}".replace("$", r"\$")
-        boxes[each.claim.id] = axes.text(
-            *places[each.claim.id], label, ha="center", va="center", size=9.5, bbox=box, zorder=3
+        box["lw"] = 2.5 if each.id == MAIN_THEOREM else 1
+        box["ls"] = "--" if each.cites else "-"
+        label = f"{each.id}\n{textwrap.shorten(each.source, 30)}".replace("$", r"\$")
+        boxes[each.id] = axes.text(
+            *places[each.id], label, ha="center", va="center", size=9.5, bbox=box, zorder=3
         )
     arrow = {"arrowstyle": "-|>", "color": "#666", "lw": 0.9, "shrinkA": 5, "shrinkB": 5}
     for each in claims:
@@ -93,7 +110,7 @@ def draw_map(claims: Sequence[ClaimResult]) -> bytes:
                 "",
                 (0, 0.5),
                 (1, 0.5),
-                boxes[each.claim.id],
+                boxes[each.id],
                 boxes[name],
                 arrowprops=arrow,
                 zorder=4,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import joblib
 
 from theory_check.evidence.model import Claim
-from theory_check.report.argument_map import MAP, draw_map
+from theory_check.report.argument_map import MAP, Node, draw_map
 from theory_check.report.claim_page import claim_page
 from theory_check.report.errata_page import errata_page
 from theory_check.report.figures import draw, plots
@@ -30,6 +30,7 @@ def render(findings: Findings, jobs: int) -> dict[str, bytes]:
         for name, plot in plots(check).items()
     }
     if findings.claims:
-        drawings = {MAP: joblib.delayed(draw_map)(findings.claims), **drawings}
+        nodes = [Node.of(each) for each in findings.claims]
+        drawings = {MAP: joblib.delayed(draw_map)(nodes), **drawings}
     images = dict(zip(drawings, joblib.Parallel(jobs)(drawings.values()), strict=True))
     return images | {name: text.encode() for name, text in pages.items()}
