@@ -51,6 +51,7 @@ def _add_setting(parser: argparse.ArgumentParser, description: str, required: bo
 
 def _add_work_limits(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--jobs", type=integer, default=2, metavar="N", help="workers (default 2)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="use this Dask cluster's workers")
     parser.add_argument(
         "--allow-long", action="store_true", help="go ahead when the estimate is over an hour"
     )
@@ -126,7 +127,7 @@ def command_line() -> argparse.ArgumentParser:
         "--profile",
         choices=("quick", "default", "full"),
         default="default",
-        help="at most 20 seconds, 2 minutes or 30 minutes on two cores",
+        help="at most 20 seconds, 2 minutes or an hour on two cores",
     )
     report.add_argument(
         "--only",
@@ -137,6 +138,9 @@ def command_line() -> argparse.ArgumentParser:
     )
     report.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")
     _add_work_limits(report)
+    report.add_argument(
+        "--no-cache", dest="cache", action="store_false", help="reuse no result, and keep none"
+    )
     _add_setting(
         report,
         "Any of these replaces the profile's problems by one: d = 2, K = 2, T = 100 unless given.",

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from theory_check.arguments import command_line
+from theory_check.running.workers import ClusterError
 
 BAD_INPUT, CRASHED, INTERRUPTED = 2, 3, 130
 
@@ -24,6 +25,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (ValueError, OSError) as error:
         print("theory-check: error:", *str(error).split(), file=sys.stderr)
         return BAD_INPUT
+    except ClusterError as error:
+        print("theory-check: error:", *str(error).split(), file=sys.stderr)
+        return CRASHED
     except KeyboardInterrupt:
         print("theory-check: interrupted; any earlier report is as it was", file=sys.stderr)
         return INTERRUPTED

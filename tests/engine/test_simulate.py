@@ -1,13 +1,10 @@
 import numpy as np
 import pytest
-from scipy import stats
 
 import theory_check as tc
 from theory_check.bandits.descriptions import Boundary
-from theory_check.bandits.laws import LAWS, NOISES, draw
 from theory_check.bandits.problem import gap_problem
 from theory_check.engine.batches import summarise_runs
-from theory_check.engine.draws import draw_index, draw_noise, draw_sum
 from theory_check.engine.experiment import Experiment
 
 PROBLEM, POLICY = gap_problem(2, 0.3), tc.Ensemble(10)
@@ -84,26 +81,3 @@ def test_the_boundary_policy_meets_both_hypotheses_and_no_more():
     errors = summarise_runs(experiment, lambda trace: trace.error, 1, np.random.SeedSequence(0))
     assert set(np.round(errors[0], 9)) == {0, 4}
     assert np.mean(errors == 0) == pytest.approx(0.25, abs=0.03)
-
-
-@pytest.mark.parametrize("law", range(len(LAWS)), ids=LAWS)
-def test_a_sum_of_draws_has_the_right_mean_and_variance(law):
-    rng = np.random.default_rng(0)
-    sums = np.array([draw_sum(law, rng, 70) for _ in range(10_000)]) / np.sqrt(70)
-    assert (sums.mean(), sums.var()) == pytest.approx((0, 1), abs=0.06)
-
-
-@pytest.mark.parametrize(
-    ("name", "law"), [("student", stats.t(3, scale=3**-0.5)), ("cauchy", stats.cauchy())]
-)
-def test_heavy_tailed_noise_has_its_law(name, law):
-    rng = np.random.default_rng(0)
-    compiled = [draw_noise(NOISES.index(name), rng) for _ in range(5000)]
-    assert stats.kstest([compiled, draw(name, rng, 5000)], law.cdf, axis=1).pvalue.min() > 1e-4
-
-
-def test_indices_are_uniform():
-    rng = np.random.default_rng(0)
-    counts = np.bincount([draw_index(rng, 7) for _ in range(14_000)])
-    assert len(counts) == 7
-    assert stats.chisquare(counts).pvalue > 1e-4

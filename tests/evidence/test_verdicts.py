@@ -27,6 +27,7 @@ from theory_check.evidence.model import (
 )
 from theory_check.evidence.plots import level, spread
 from theory_check.evidence.tasks import Task, run_tasks, total_cost
+from theory_check.running.workers import Workers
 
 TRIAL = Trial(np.random.SeedSequence(5), 0.1)
 
@@ -44,7 +45,9 @@ def claim(*checks, name="top", **options):
 
 
 def judge(*claims):
-    outcomes = dict(run_tasks(claim_tasks(claims, Plan()), jobs=1))
+    outcomes = {
+        each.task: each.outcome for each in run_tasks(claim_tasks(claims, Plan()), Workers())
+    }
     return claim_results(claims, Plan(), outcomes)[0]
 
 
@@ -186,11 +189,16 @@ def test_a_crash_is_inconclusive():
     )
 
 
+def telling(value):
+    return Outcome(Verdict.SUPPORTED, str(value))
+
+
 def test_a_test_runs_on_one_thread_and_one_worker():
     def test(trial):
-        return trial.jobs, {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
+        threads = {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
+        return telling((trial.workers.count, threads))
 
-    assert Task("t", test, TRIAL).run() == ("t", (1, {1}))
+    assert Task("t", test, TRIAL).run() == ("t", telling((1, {1})))
 
 
 @pytest.mark.parametrize(
@@ -205,11 +213,11 @@ def test_a_test_runs_on_one_thread_and_one_worker():
 )
 def test_the_longest_go_first_and_a_straggler_gets_every_worker(costs, workers):
     tasks = [
-        Task(str(place), lambda trial: trial.jobs, TRIAL, cost=cost)
+        Task(str(place), lambda trial: telling(trial.workers.count), TRIAL, cost=cost)
         for place, cost in enumerate(costs)
     ]
     with joblib.parallel_config("sequential"):
-        assert list(run_tasks(tasks, jobs=2)) == workers
+        assert list(run_tasks(tasks, Workers(2))) == [(name, telling(n), 0) for name, n in workers]
 
 
 def test_time_is_shared_between_workers_and_memory_is_not():
@@ -333,11 +341,11 @@ def test_the_nearest_case_is_found_by_closeness_and_not_by_name():
 
 def test_a_quick_task_is_reported_while_a_slow_one_still_runs():
     reported = threading.Event()
-    slow = Task("slow", lambda trial: reported.wait(20), TRIAL, cost=Cost(2))
-    quick = Task("quick", lambda trial: True, TRIAL, cost=Cost(1))
+    slow = Task("slow", lambda trial: telling(reported.wait(20)), TRIAL, cost=Cost(2))
+    quick = Task("quick", lambda trial: telling(True), TRIAL, cost=Cost(1))
     seen = []
     with joblib.parallel_config("threading"):
-        for result in run_tasks([quick, slow], jobs=2):
+        for result in run_tasks([quick, slow], Workers(2)):
             seen.append(result)
             reported.set()
-    assert seen == [("quick", True), ("slow", True)]
+    assert seen == [("quick", telling(True), 0), ("slow", telling(True), 0)]

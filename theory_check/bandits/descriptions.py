@@ -140,14 +140,14 @@ class LinUCB:
         require_delta(self.delta)
         require_magnitude("norm_bound", self.norm_bound)
 
-    def radii(self, problem: Problem, horizon: int) -> Array:
-        """The radius of each round, shape (T,)."""
+    def radii(self, problem: Problem, stop: int, start: int = 0) -> Array:
+        """The radius after each of `start` … `stop` − 1 rounds."""
         if self.scale is not None:
-            return np.full(horizon, float(self.scale))
+            return np.full(stop - start, float(self.scale))
         setting = Setting(
-            problem.dim, 1, horizon, self.delta, self.lam, problem.sigma, self.norm_bound
+            problem.dim, 1, stop, self.delta, self.lam, problem.sigma, self.norm_bound
         )
-        return np.asarray(ridge_radius(setting, np.arange(horizon)))
+        return np.asarray(ridge_radius(setting, np.arange(start, stop)))
 
 
 @dataclass(frozen=True)
@@ -171,6 +171,13 @@ class ExploreThenCommit:
     lam: float = 1.0
 
 
+@dataclass(frozen=True)
+class Contrarian:
+    """Greedy with a wrong sign: θ_t = −θ̂. It learns the worst arm, and keeps to it."""
+
+    lam: float = 1.0
+
+
 Description: TypeAlias = (
     Ensemble
     | SymmetrisedEnsemble
@@ -182,6 +189,7 @@ Description: TypeAlias = (
     | LinUCB
     | Boundary
     | ExploreThenCommit
+    | Contrarian
 )
 
 

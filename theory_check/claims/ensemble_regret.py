@@ -9,6 +9,7 @@ import sympy
 from theory_check.bandits.descriptions import Description, theorem_ensemble
 from theory_check.bandits.problem import standard_problem
 from theory_check.claims.common import displays, hypotheses, implementation
+from theory_check.claims.common.long_horizons import long_illustration, setting_where
 from theory_check.claims.common.problems import every_problem, given_small_delta
 from theory_check.claims.common.regret_bounds import bound_check
 from theory_check.claims.common.sampling import price
@@ -135,5 +136,10 @@ CLAIM = Claim(
             cost=lambda trial: Cost(trial.size(1, 2, 8)),
         ),
         bound_check("Regret exceeds the bound with probability ≤ 4δ", ensemble_bound, 4),
+        long_illustration(
+            "The same, in one run, at a horizon where the bound is half of 2ST",
+            ensemble_bound,
+            setting_where(ensemble_bound, 0.5),
+        ),
     ],
 )

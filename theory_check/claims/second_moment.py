@@ -9,6 +9,7 @@ import sympy
 
 from theory_check.bandits.laws import Array
 from theory_check.claims.common import displays, symbols
+from theory_check.claims.common.long_horizons import long_bound_check, setting_where
 from theory_check.claims.common.regret_bounds import bound_check
 from theory_check.claims.common.rounds import (
     RoundBound,
@@ -175,6 +176,12 @@ CLAIM = Claim(
         ),
         bound_check(
             "The theorem's ensemble exceeds it with probability ≤ 4δ", sharper_ensemble_bound, 4
+        ),
+        long_bound_check(
+            "The same, at a horizon where the bound is below 2ST",
+            sharper_ensemble_bound,
+            4,
+            setting_where(sharper_ensemble_bound, 0.95),
         ),
         displays.SECOND_MOMENT,
     ],

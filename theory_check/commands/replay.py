@@ -7,7 +7,7 @@ from typing import Any
 
 from theory_check.claims import CLAIM_IDS, load_claims
 from theory_check.claims.own import load_own_claims
-from theory_check.commands.work import approve, exit_status, run_with_progress
+from theory_check.commands.work import approve, exit_status, hire, run_with_progress
 from theory_check.evidence.checking import check_result, check_tasks, erratum_task, instances
 from theory_check.evidence.model import Check, Claim, Erratum, Plan, Verdict
 from theory_check.evidence.results import ErratumResult, erratum_name
@@ -41,7 +41,9 @@ def _replay_check(claim: Claim, check: Check, plan: Plan, recorded: Any, options
     others = settings.keys() - {name}
     tasks = [task for task in check_tasks(claim, check, plan) if task.name not in others]
     tasks = [replace(task, local=claim.id not in CLAIM_IDS + STUDY_IDS) for task in tasks]
-    outcomes = run_with_progress(tasks, approve(tasks, options))
+    with hire(options) as workers:
+        approve(tasks, workers, options)
+        outcomes = {each.task: each.outcome for each in run_with_progress(tasks, workers)}
     result = check_result(claim, check, name, settings[name], outcomes)
     same = check_record(result) == recorded
     print_replay(

@@ -1,13 +1,15 @@
 """`report`: run the checks and write them up."""
 
 from argparse import Namespace
+from contextlib import ExitStack
 from dataclasses import replace
 
 from theory_check.claims import CLAIM_IDS, load_claims
 from theory_check.claims.common.problems import SMALL
 from theory_check.claims.own import load_own_claims
 from theory_check.commands.options import announce, given_arms, own_setting
-from theory_check.commands.work import approve, exit_status, run_with_progress
+from theory_check.commands.resume import Backlog
+from theory_check.commands.work import approve, exit_status, hire, local_jobs
 from theory_check.evidence.checking import claim_results, claim_tasks
 from theory_check.evidence.model import Plan, Verdict
 from theory_check.report.contents import page_names, render
@@ -32,10 +34,12 @@ def run(options: Namespace) -> int:
     tasks = claim_tasks(claims + studies, plan)
     tasks += [replace(task, local=True) for task in claim_tasks(own, plan)]
     claims = own + claims
-    jobs = approve(tasks, options)
-    with claim_folder(options.out, page_names(claims + studies)) as folder:
+    backlog = Backlog(tasks, options.cache)
+    with hire(options) as workers, ExitStack() as held:
+        approve(backlog.tasks, workers, options)
+        folder = held.enter_context(claim_folder(options.out, page_names(claims + studies)))
         announce(arms)
-        outcomes = run_with_progress(tasks, jobs)
+        outcomes, reused = backlog.finish(workers)
         results = claim_results(claims, plan, outcomes)
         omitted = [name for name in CLAIM_IDS + own_ids if name not in chosen]
         findings = Findings(
@@ -46,8 +50,9 @@ def run(options: Namespace) -> int:
             claim_results(studies, plan, outcomes),
             arms.facts if arms else "",
             options.claims,
+            reused,
         )
-        folder.replace_report(render(findings, jobs))
+        folder.replace_report(render(findings, local_jobs(options)))
     print_summary(findings)
     unconfirmed = [Verdict.INCONCLUSIVE for erratum in findings.errata if not erratum.confirmed]
     return exit_status(findings.verdicts + unconfirmed)

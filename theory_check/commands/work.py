@@ -1,7 +1,8 @@
 """Pricing and running a command's tasks."""
 
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import joblib
 from rich.console import Console
@@ -10,20 +11,36 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from theory_check.engine.experiment import require_feasible
 from theory_check.engine.warm_up import compile_engine, is_compiled
 from theory_check.evidence.combining import weakest
-from theory_check.evidence.model import Outcome, Verdict
-from theory_check.evidence.tasks import Task, run_tasks, total_cost
+from theory_check.evidence.model import Verdict
+from theory_check.evidence.tasks import Finished, Task, run_tasks, total_cost
 from theory_check.evidence.words import counted
+from theory_check.running.cluster import connect
+from theory_check.running.store import Store
+from theory_check.running.workers import Workers
 from theory_check.theory.validation import require_count
 
 HOUR = 3600
 
 
-def approve(tasks: Sequence[Task], options: Namespace) -> int:
-    """Refuse work that is too large, and return the number of workers to use."""
+@contextmanager
+def hire(options: Namespace) -> Iterator[Workers]:
     require_count("jobs", options.jobs)
-    jobs: int = min(options.jobs, joblib.cpu_count())
+    if options.scheduler is None:
+        yield Workers(local_jobs(options))
+    else:
+        with connect(options.scheduler) as cluster:
+            yield cluster
+
+
+def local_jobs(options: Namespace) -> int:
+    return int(min(options.jobs, joblib.cpu_count()))
+
+
+def approve(tasks: Sequence[Task], workers: Workers, options: Namespace) -> None:
+    """Refuse work that is too large. A cluster's workers are each held to this machine's memory."""
+    jobs = workers.count
     cost = total_cost(tasks, jobs)
-    require_feasible(cost.seconds, cost.memory)
+    require_feasible(cost.seconds, cost.memory / (1 if workers.is_local else jobs))
     if cost.seconds > HOUR and not options.allow_long:
         longest = max(tasks, key=lambda task: task.cost.seconds)
         raise ValueError(
@@ -31,12 +48,16 @@ def approve(tasks: Sequence[Task], options: Namespace) -> int:
             f"{longest.cost.seconds / jobs / HOUR:.1f} of them for {longest.name}; "
             "pass --allow-long to go ahead"
         )
-    return jobs
 
 
-def run_with_progress(tasks: Sequence[Task], jobs: int) -> dict[str, Outcome]:
-    console = Console(stderr=True, highlight=False)
-    if not is_compiled() and not all(task.local for task in tasks):
+def run_with_progress(
+    tasks: Sequence[Task], workers: Workers, store: Store | None = None
+) -> Iterator[Finished]:
+    if not tasks:
+        return
+    console, jobs = Console(stderr=True, highlight=False), workers.count
+    plays_here = workers.is_local and not all(task.local for task in tasks)
+    if plays_here and not is_compiled():
         console.print("Compiling the engine, once. This takes about half a minute.")
         compile_engine(jobs)
     minutes = max(1, round(total_cost(tasks, jobs).seconds / 60))
@@ -45,11 +66,8 @@ def run_with_progress(tasks: Sequence[Task], jobs: int) -> dict[str, Outcome]:
         f"{counted(minutes, 'minute')}.",
         soft_wrap=True,
     )
-    outcomes = {}
     with Progress(BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=console) as bar:
-        for name, outcome in bar.track(run_tasks(tasks, jobs), total=len(tasks)):
-            outcomes[name] = outcome
-    return outcomes
+        yield from bar.track(run_tasks(tasks, workers, store), total=len(tasks))
 
 
 def exit_status(verdicts: Iterable[Verdict]) -> int:

@@ -1,21 +1,19 @@
-"""Spreading runs over workers, with results that do not depend on how many there are.
+"""Spreading runs over workers, with results that do not depend on how many there are."""
 
-Runs are grouped into blocks whose size depends on the horizon alone. Each block has two random
-streams, keyed by its number: one for the policy and one for the reward noise. So policies that
-are given the same seed meet the same noise, and asking for more runs keeps the earlier ones.
-"""
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from collections.abc import Callable
-from itertools import pairwise
-
-import joblib
 import numpy as np
 
 from theory_check.bandits.laws import Array
 from theory_check.engine.experiment import Experiment
 from theory_check.engine.trace import Trace
+from theory_check.running.store import Store
+from theory_check.running.workers import Workers
 
-BLOCK_ROUNDS = 2048  # enough rounds to hide the cost of seeding and of a call from Python
+_BATCH_SECONDS = 0.2  # long enough to hide the cost of sending it
+_STORED_SECONDS = 1.0  # a run that takes this long is stored by itself
+_MOST_RECORDS, _MOST_RUNS = 2**14, 2**12  # in memory at once
 
 
 def summarise_runs(
@@ -23,51 +21,53 @@ def summarise_runs(
     summary: Callable[[Trace], Array],
     runs: int,
     seed: np.random.SeedSequence,
-    jobs: int = 1,
+    workers: Workers | None = None,
+    store: Store | None = None,
 ) -> Array:
     """Play independent runs, and keep `summary` of each. Its first axis must be the runs."""
-    blocks = -(-runs // _block_size(experiment))
-    shares = min(jobs, blocks)
-    edges = [blocks * share // shares for share in range(shares + 1)]
-    parts = joblib.Parallel(n_jobs=shares)(
-        joblib.delayed(_play_blocks)(experiment, summary, runs, seed, range(first, last))
-        for first, last in pairwise(edges)
-    )
-    return np.concatenate(parts)
+    workers, seconds = workers or Workers(), experiment.workload.seconds(1)
+    if store and seconds >= _STORED_SECONDS and len(experiment.checkpoints) <= _MOST_RECORDS:
+        traces = _stored_runs(experiment, runs, seed, workers, store)
+        parts = {run: np.array(summary(trace)) for run, trace in traces}
+    else:
+        batches = _cut(range(runs), int(_BATCH_SECONDS / seconds))
+        jobs = [partial(_summarise, experiment, summary, seed, batch) for batch in batches]
+        parts = dict(workers.run(jobs))
+    return np.concatenate([parts[first] for first in sorted(parts)])
 
 
-def _block_size(experiment: Experiment) -> int:
-    return max(1, BLOCK_ROUNDS // experiment.horizon)
+def _cut(runs: range, size: int) -> list[range]:
+    size = max(size, 1)
+    return [runs[first : first + size] for first in range(0, len(runs), size)]
 
 
-def _stream(seed: np.random.SeedSequence, *key: int) -> np.random.Generator:
-    child = np.random.SeedSequence(seed.entropy, spawn_key=(*seed.spawn_key, *key))
-    return np.random.Generator(np.random.SFC64(child))
+def _play(experiment: Experiment, seed: np.random.SeedSequence, runs: range) -> tuple[int, Trace]:
+    from theory_check.engine.playing import play  # which loads Numba
+
+    return runs.start, play(experiment, seed, runs)
 
 
-def _play_blocks(
+def _summarise(
     experiment: Experiment,
     summary: Callable[[Trace], Array],
-    runs: int,
     seed: np.random.SeedSequence,
-    blocks: range,
-) -> Array:
-    from theory_check.engine.game import new_game
-    from theory_check.engine.loop import block_player
-    from theory_check.engine.policies import compile_policy
+    batch: range,
+) -> tuple[int, Array]:
+    pieces = _cut(batch, min(_MOST_RECORDS // len(experiment.checkpoints), _MOST_RUNS))
+    # Each is a copy, so that its trace can be freed.
+    parts = [np.array(summary(_play(experiment, seed, piece)[1])) for piece in pieces]
+    return batch.start, np.concatenate(parts)
 
-    game = new_game(experiment.problem, experiment.policy.lam, experiment.bayesian)
-    policy = compile_policy(experiment)
-    kind: type = type(policy)
-    play_block = block_player(kind)
-    checkpoints = np.array(experiment.checkpoints, dtype=np.int64)
-    size = _block_size(experiment)
-    summaries = []
-    for block in blocks:
-        shape = (len(Trace._fields), min(size, runs - block * size), len(checkpoints))
-        trace = Trace(*np.empty(shape))
-        play_block(
-            policy, game, checkpoints, trace, _stream(seed, block, 0), _stream(seed, block, 1)
-        )
-        summaries.append(np.array(summary(trace)))  # a copy, so that the trace can be freed
-    return np.concatenate(summaries)
+
+def _stored_runs(
+    experiment: Experiment, runs: int, seed: np.random.SeedSequence, workers: Workers, store: Store
+) -> Iterator[tuple[int, Trace]]:
+    key, missing = (experiment, seed.entropy, seed.spawn_key), []
+    for run in range(runs):
+        if trace := store.get((key, run)):
+            yield run, trace
+        else:
+            missing.append(partial(_play, experiment, seed, range(run, run + 1)))
+    for run, trace in workers.run(missing):
+        store.put((key, run), trace)
+        yield run, trace

@@ -2,59 +2,74 @@
 
 import numpy as np
 
-from theory_check.bandits.laws import NOISES
-from theory_check.engine.jit import kernel
+from theory_check.bandits.laws import NOISES, Array
+from theory_check.engine.jit import kernel, out_of_line
+from theory_check.engine.lanes import count_bits
+from theory_check.engine.streams import (
+    RANDOM_BITS,
+    Stream,
+    draw_bits,
+    draw_normal,
+    draw_uniform,
+    fill_normal,
+)
 
 GAUSSIAN, RADEMACHER, UNIFORM, STUDENT, CAUCHY = map(
     NOISES.index, ("gaussian", "rademacher", "uniform", "student", "cauchy")
 )
 
-_RANDOM_BITS = 53  # Generator.random() is a uniform integer of this many bits, over 2⁵³
-
 
 @kernel
-def draw_heads(rng: np.random.Generator, tosses: int) -> int:
+def draw_heads(rng: Stream, tosses: int) -> int:
     """Binomial(tosses, ½), by counting random bits."""
     heads = 0
-    while tosses > 0:
-        bits = int(rng.random() * (1 << min(tosses, _RANDOM_BITS)))
-        while bits:
-            bits &= bits - 1
-            heads += 1
-        tosses -= _RANDOM_BITS
+    for left in range(tosses, 0, -RANDOM_BITS):
+        heads += count_bits(draw_bits(rng, min(left, RANDOM_BITS)))
     return heads
 
 
+@out_of_line
+def _draw_other_sum(law: int, rng: Stream, terms: int) -> float:
+    total = 0.0
+    if law == RADEMACHER:
+        total = 2.0 * draw_heads(rng, terms) - terms
+    elif law == UNIFORM:
+        for _ in range(terms):
+            total += np.sqrt(3.0) * (2 * draw_uniform(rng) - 1)
+    elif law in (STUDENT, CAUCHY):
+        for _ in range(terms):
+            squares = 0.0
+            for _ in range(3 if law == STUDENT else 1):
+                squares += draw_normal(rng) ** 2
+            total += draw_normal(rng) / np.sqrt(squares)
+    else:
+        total = draw_heads(rng, 4 * terms) - 2.0 * terms
+    return total
+
+
 @kernel
-def draw_sum(law: int, rng: np.random.Generator, terms: int) -> float:
+def draw_sum(law: int, rng: Stream, terms: float) -> float:
     """The sum of `terms` independent draws."""
     if law == GAUSSIAN:
-        return float(np.sqrt(terms) * rng.standard_normal())
-    if law == UNIFORM:
-        total = 0.0
-        for _ in range(terms):
-            total += 2 * rng.random() - 1
-        return float(np.sqrt(3.0) * total)
-    if law == RADEMACHER:
-        return 2.0 * draw_heads(rng, terms) - terms
-    return draw_heads(rng, 4 * terms) - 2.0 * terms
+        return float(np.sqrt(terms) * draw_normal(rng))
+    return _draw_other_sum(law, rng, int(terms))
 
 
 @kernel
-def draw_noise(law: int, rng: np.random.Generator) -> float:
-    if law != STUDENT and law != CAUCHY:
-        return draw_sum(law, rng, 1)
-    squares = 0.0
-    for _ in range(3 if law == STUDENT else 1):
-        squares += rng.standard_normal() ** 2
-    return float(rng.standard_normal() / np.sqrt(squares))
+def fill(law: int, rng: Stream, out: Array) -> None:
+    """A draw for each entry of a padded vector."""
+    if law == GAUSSIAN:
+        fill_normal(rng, out)
+    else:
+        for i in range(len(out)):
+            out[i] = _draw_other_sum(law, rng, 1)
 
 
 @kernel
-def draw_index(rng: np.random.Generator, count: int) -> int:
-    """Exactly uniform on 0 … count − 1, for count ≤ 2⁵³. Generator.integers would allocate."""
-    span = 1 << _RANDOM_BITS
+def draw_index(rng: Stream, count: int) -> int:
+    """Exactly uniform on 0 … count − 1, for count ≤ 2⁵³."""
+    span = np.uint64(1 << RANDOM_BITS) // np.uint64(count)
     while True:
-        quotient = int(rng.random() * span) // (span // count)
+        quotient = np.int64(np.uint64(draw_bits(rng, RANDOM_BITS)) // span)
         if quotient < count:
-            return quotient
+            return int(quotient)

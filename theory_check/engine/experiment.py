@@ -20,6 +20,8 @@ from theory_check.theory.validation import require_count
 
 LONGEST_SECONDS = 2 * 24 * 3600
 MOST_MEMBERS = 2**53
+LONGEST_STRETCH = 2**20
+_STRETCH_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,19 @@ class Experiment:
     @property
     def horizon(self) -> int:
         return int(self.checkpoints[-1])
+
+    @property
+    def workload(self) -> "Workload":
+        problem, census = self.problem, self.census is not None
+        num_arms = 0 if problem.arms is None else len(problem.arms)
+        recorded = len(self.checkpoints)
+        return Workload(self.policy, problem.dim, num_arms, self.horizon, recorded, census)
+
+    @property
+    def stretch(self) -> int:
+        """The rounds between returns to Python, which alone sees Ctrl-C. It is a power of two."""
+        rounds = _STRETCH_SECONDS * self.horizon / self.workload.seconds(1)
+        return min(1 << int(rounds).bit_length(), LONGEST_STRETCH)
 
 
 @dataclass(frozen=True)
@@ -99,7 +114,7 @@ class Workload:
         dim, arms = float(self.dim), float(self.num_arms)
         floats = 4 * dim * (dim + arms) + 3 * len(Trace._fields) * self.recorded
         if isinstance(self.policy, LinUCB):
-            floats += 4 * self.horizon
+            floats += 4 * min(self.horizon, LONGEST_STRETCH)
         elif isinstance(self.policy, BernoulliLinPHE):
             floats += 0 if arms else self.horizon * dim
         elif isinstance(self.policy, GradientEnsemble):

@@ -1,7 +1,7 @@
 """The state that every compiled policy shares: the problem, and ridge regression on the history.
 
-V is kept as UᵀDU with U unit upper triangular. A pull is absorbed by Givens rotations without
-square roots (Gentleman 1973). That is a QR update, so it does not drift as an updated V⁻¹ does.
+V = RᵀR and V⁻¹ = SSᵀ. A pull changes R and S by rank one (Potter's square-root update), so a round
+needs only products, which vectorise, and V⁻¹ stays positive definite. Rows are padded with zeros.
 """
 
 from typing import NamedTuple
@@ -11,169 +11,151 @@ import numpy as np
 from theory_check.bandits.laws import NOISES, Array
 from theory_check.bandits.problem import Problem
 from theory_check.engine.jit import kernel
+from theory_check.engine.lanes import load, padded, padded_copy, store
+from theory_check.engine.streams import Stream, draw_normal
+from theory_check.engine.vectors import add, combine, dot, length, multiply, starts
+
+REGRET, REWARD, LEVERAGE = range(3)
 
 
 class Game(NamedTuple):
-    coordinates: Array  # (d, K), an arm to a column; K = 0 on the unit ball
+    dim: int
+    arms: Array  # (K, d), with K = 0 on the unit ball
+    coordinates: Array  # (d, K), padded with copies of the first arm, which wins every tie
     truth: Array  # θ*
     best_arm: Array  # x*
     bayesian: bool  # whether each run draws its own θ*
     sigma: float
     noise: int
     lam: float
-    upper: Array  # U
-    diagonal: Array  # D
+    root: Array  # R
+    inverse_root: Array  # S
+    transposed: Array  # Sᵀ
     moment: Array  # Σ X_iY_i
-    pulls: Array  # (K,) pulls of each arm
+    pulls: Array  # (K,) of each arm, in floats, which count exactly up to 2⁵³
     products: Array  # Σ X_iX_iᵀ, kept on the unit ball only
     theta: Array  # θ_t, which the policy writes
     arm: Array  # the latest arm
-    leverage: Array  # (1,) 1 + ‖X‖²_{V⁻¹} of the latest arm, before it was absorbed
+    latest: Array  # the REGRET so far; that arm's REWARD, and its LEVERAGE 1 + ‖X‖²_{V⁻¹} before it
     census: Array  # (3,) what a policy that holds every member saw of them
     scores: Array  # (K,) scratch
-    changed: Array  # (K,) scratch for arm indices
-    work: Array  # (d,) scratch for this module
+    work: Array  # (2, d) scratch for this module
     spare: Array  # (d,) scratch for its callers
 
 
 def new_game(problem: Problem, lam: float, bayesian: bool) -> Game:
     dim = problem.dim
     arms = np.empty((0, dim)) if problem.arms is None else problem.arms
+    coordinates = padded_copy(arms.T)
+    coordinates[:, len(arms) :] = coordinates[:, :1]
     return Game(
-        coordinates=arms.T.copy(),
-        truth=problem.theta.copy(),
-        best_arm=problem.best_arm.copy(),
+        dim=dim,
+        arms=padded_copy(arms),
+        coordinates=coordinates,
+        truth=padded_copy(problem.theta),
+        best_arm=padded_copy(problem.best_arm),
         bayesian=bayesian,
         sigma=problem.sigma,
         noise=NOISES.index(problem.noise),
         lam=float(lam),
-        upper=np.zeros((dim, dim)),
-        diagonal=np.zeros(dim),
-        moment=np.zeros(dim),
-        pulls=np.zeros(len(arms), dtype=np.int64),
-        products=np.zeros((dim, dim)),
-        theta=np.zeros(dim),
-        arm=np.zeros(dim),
-        leverage=np.ones(1),
+        root=padded(dim, dim),
+        inverse_root=padded(dim, dim),
+        transposed=padded(dim, dim),
+        moment=padded(dim),
+        pulls=padded(len(arms)),
+        products=padded(dim, dim),
+        theta=padded(dim),
+        arm=padded(dim),
+        latest=np.zeros(3),
         census=np.full(3, np.nan),
-        scores=np.zeros(len(arms)),
-        changed=np.zeros(len(arms), dtype=np.uint64),
-        work=np.zeros(dim),
-        spare=np.zeros(dim),
+        scores=padded(len(arms)),
+        work=padded(2, dim),
+        spare=padded(dim),
     )
 
 
-@kernel
-def dot(left: Array, right: Array) -> float:
-    total = 0.0
-    for i in range(len(left)):
-        total += left[i] * right[i]
-    return total
-
-
-@kernel
-def assign(target: Array, source: Array) -> None:
-    for i in range(len(target)):
-        target[i] = source[i]
-
-
-@kernel
-def add(target: Array, factor: float, source: Array) -> None:
-    for i in range(len(target)):
-        target[i] += factor * source[i]
+def refactorise(game: Game) -> None:
+    """Recompute R and S from the exact counts of pulls, which clears their rounding errors."""
+    dim, count = game.dim, len(game.arms)
+    if count:
+        weighted = np.sqrt(game.pulls[:count, None]) * game.arms[:, :dim]
+        root = np.linalg.qr(np.vstack([weighted, np.sqrt(game.lam) * np.eye(dim)]), mode="r")
+        game.root[:, :dim], game.inverse_root[:, :dim] = root, np.linalg.inv(root)
+        game.transposed[:, :dim] = game.inverse_root[:, :dim].T
 
 
 @kernel
 def restart(game: Game) -> None:
-    game.upper[:] = 0.0
-    game.products[:] = 0.0
-    game.diagonal[:] = game.lam
+    for i in range(game.dim):
+        game.root[i] = game.inverse_root[i] = game.transposed[i] = game.products[i] = 0.0
+        game.root[i, i] = np.sqrt(game.lam)
+        game.inverse_root[i, i] = game.transposed[i, i] = 1 / np.sqrt(game.lam)
     game.moment[:] = 0.0
-    game.pulls[:] = 0
+    game.pulls[:] = 0.0
+    game.latest[REGRET] = 0.0
 
 
 @kernel
 def absorb(game: Game, reward: float) -> None:
-    """Add the latest arm and its reward to the regression."""
-    row, weight = game.work, 1.0
-    assign(row, game.arm)
-    add(game.moment, reward, row)
-    for i in range(len(row)):
-        pivot = row[i]
-        if pivot == 0:
-            continue
-        grown = game.diagonal[i] + weight * pivot * pivot
-        keep, mix = game.diagonal[i] / grown, weight * pivot / grown
-        game.diagonal[i] = grown
-        weight *= keep
-        for k in above(i, len(row)):
-            old = game.upper[i, k]
-            game.upper[i, k] = keep * old + mix * row[k]
-            row[k] -= pivot * old
-    game.leverage[0] = 1 / weight
+    """Add the latest arm x and its reward to the regression.
+
+    With f = Sᵀx and r = √(1 + ‖f‖²), R gains fxᵀ/(1 + r) and S loses Sffᵀ/(r(1 + r)).
+    """
+    whitened, change = game.work[0], game.work[1]
+    combine(whitened, game.arm, game.inverse_root)
+    combine(change, whitened, game.transposed)
+    leverage = 1 + dot(whitened, whitened)
+    stretch = np.sqrt(leverage)
+    multiply(change, -1 / (leverage + stretch), change)
+    for at in starts(change):
+        across, down = load(whitened, at), load(change, at)
+        arm = load(game.arm, at) * (1 / (1 + stretch))
+        for i in range(len(game.root)):
+            root, inverse, transposed = game.root[i], game.inverse_root[i], game.transposed[i]
+            entry = whitened[i]
+            store(inverse, at, load(inverse, at) + change[i] * across)
+            store(transposed, at, load(transposed, at) + entry * down)
+            store(root, at, load(root, at) + entry * arm)
+    add(game.moment, reward, game.arm)
+    game.latest[REWARD], game.latest[LEVERAGE] = reward, leverage
 
 
 @kernel
-def above(index: int, size: int) -> range:
-    """index + 1 … size − 1, unsigned, so that Numba does not test each for a negative index."""
-    return range(np.uint64(index + 1), np.uint64(size))
-
-
-@kernel
-def _forward(game: Game, vector: Array) -> None:
-    """v ← U⁻ᵀv."""
-    for i in range(len(vector)):
-        pivot = vector[i]
-        for k in above(i, len(vector)):
-            vector[k] -= game.upper[i, k] * pivot
-
-
-@kernel
-def solve(game: Game, vector: Array) -> None:
-    """v ← V⁻¹v."""
-    _forward(game, vector)
-    for i in range(len(vector) - 1, -1, -1):
-        entry = vector[i] / game.diagonal[i]
-        for k in above(i, len(vector)):
-            entry -= game.upper[i, k] * vector[k]
-        vector[i] = entry
+def solve(game: Game, out: Array, vector: Array) -> None:
+    """out ← V⁻¹v."""
+    combine(game.work[0], vector, game.inverse_root)
+    combine(out, game.work[0], game.transposed)
 
 
 @kernel
 def estimate(game: Game, out: Array) -> None:
     """out ← θ̂."""
-    assign(out, game.moment)
-    solve(game, out)
+    solve(game, out, game.moment)
 
 
 @kernel
 def width(game: Game, vector: Array) -> float:
     """‖v‖_{V⁻¹}."""
-    assign(game.work, vector)
-    _forward(game, game.work)
-    total = 0.0
-    for i in range(len(vector)):
-        total += game.work[i] ** 2 / game.diagonal[i]
-    return float(np.sqrt(total))
+    combine(game.work[0], vector, game.inverse_root)
+    return length(game.work[0])
 
 
 @kernel
 def distance(game: Game, left: Array, right: Array) -> float:
     """‖left − right‖_V."""
-    total = 0.0
-    for i in range(len(left)):
-        entry = left[i] - right[i]
-        for k in above(i, len(left)):
-            entry += game.upper[i, k] * (left[k] - right[k])
-        total += game.diagonal[i] * entry * entry
-    return float(np.sqrt(total))
+    difference, squares = game.work[0], 0.0
+    for at in starts(difference):
+        store(difference, at, load(left, at) - load(right, at))
+    for i in range(len(game.root)):
+        squares += dot(game.root[i], difference) ** 2
+    return float(np.sqrt(squares))
 
 
 @kernel
-def add_gaussian(game: Game, target: Array, scale: float, rng: np.random.Generator) -> None:
+def add_gaussian(game: Game, target: Array, scale: float, rng: Stream) -> None:
     """target += N(0, s²V), the law of W + Σ X_iZ_i when none of them has affected the history."""
-    for i in range(len(target)):
-        draw = scale * np.sqrt(game.diagonal[i]) * rng.standard_normal()
-        target[i] += draw
-        for k in above(i, len(target)):
-            target[k] += game.upper[i, k] * draw
+    draws = game.work[0]
+    for i in range(game.dim):
+        draws[i] = scale * draw_normal(rng)
+    combine(game.work[1], draws, game.root)
+    add(target, 1.0, game.work[1])

@@ -1,11 +1,15 @@
 """How the engine's functions are compiled."""
 
+import pickle
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
 
-from theory_check.engine.storage import compiled_folder
+from theory_check.engine.machine_code import MACHINE_CODE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -13,12 +17,18 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
 
 # Counting references to the arrays in a policy's state would cost more than a round does.
-NO_ALLOCATION = {**OPTIONS, "_nrt": False}
+# Python never calls these functions, and wrappers for it would take most of the time to compile.
+NO_ALLOCATION = {**OPTIONS, "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that allocates nothing."""
     return cast(Function, numba.njit(**NO_ALLOCATION, forceinline=True)(function))
+
+
+def out_of_line(function: Function) -> Function:
+    """A kernel that is too rare or too long to copy into its callers."""
+    return cast(Function, numba.njit(**NO_ALLOCATION)(function))
 
 
 def allocating(function: Function) -> Function:
@@ -27,9 +37,24 @@ def allocating(function: Function) -> Function:
 
 def entry_point(function: Function) -> Function:
     """Compile a function that Python calls, and keep its machine code on disk."""
-    config = vars(numba.config)
-    usual, config["CACHE_DIR"] = config["CACHE_DIR"], str(compiled_folder())
-    try:  # Numba reads the folder here, and the user's own compiled code must not follow it
-        return cast(Function, numba.njit(**OPTIONS, cache=True)(function))
-    finally:
-        config["CACHE_DIR"] = usual
+    compiled = numba.njit(**OPTIONS, nogil=True)(function)  # so that Dask's heartbeat goes on
+    compiled._cache = _MachineCode(function.__qualname__)
+    return cast(Function, compiled)
+
+
+class _MachineCode(NullCache):  # type: ignore[misc]
+    """Numba's own cache has no checksum, and misses a change to a function that is only called."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def _key(self, signature: Any, context: Any) -> Any:
+        return self.name, str(signature), context.codegen().magic_tuple()  # names the processor
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        stored = MACHINE_CODE.get(self._key(signature, context))
+        return stored and CompileResult._rebuild(context, *pickle.loads(stored))
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        MACHINE_CODE.put(self._key(signature, result.target_context), dumps(result._reduce()))

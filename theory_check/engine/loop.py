@@ -12,23 +12,38 @@ import numpy as np
 from numba.extending import overload
 
 from theory_check.bandits.laws import Array
-from theory_check.engine.draws import draw_noise
+from theory_check.engine.draws import draw_sum
 from theory_check.engine.game import (
+    REGRET,
     Game,
     absorb,
-    add,
-    assign,
     distance,
-    dot,
     estimate,
     restart,
     width,
 )
 from theory_check.engine.jit import NO_ALLOCATION, entry_point, kernel
+from theory_check.engine.lanes import (
+    LANES,
+    largest,
+    load,
+    where,
+)
+from theory_check.engine.streams import Stream, draw_normal, reseed
 from theory_check.engine.trace import Trace
+from theory_check.engine.vectors import (
+    add,
+    assign,
+    combine,
+    dot,
+    length,
+    multiply,
+)
+
+_EARLINESS = -np.arange(float(LANES))
 
 
-def propose(policy: Any, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
+def propose(policy: Any, game: Game, step: int, watched: bool, rng: Stream) -> None:
     policy.propose(game, step, watched, rng)
 
 
@@ -43,53 +58,52 @@ overload(propose, strict=False, jit_options={**NO_ALLOCATION, "forceinline": Tru
 
 @kernel
 def _pull_from_ball(game: Game) -> None:
-    length = np.sqrt(dot(game.theta, game.theta))
-    game.arm[:] = 0.0
-    if length > 0:
-        add(game.arm, 1 / length, game.theta)
-    else:
+    size = length(game.theta)
+    multiply(game.arm, 1 / size if size > 0 else 0.0, game.theta)
+    if not size > 0:
         game.arm[0] = 1.0
-    for i in range(len(game.arm)):
+    for i in range(game.dim):
         add(game.products[i], game.arm[i], game.arm)
+
+
+@kernel
+def _first_highest(scores: Array) -> int:
+    best, earliness = load(scores, 0), load(_EARLINESS, 0)
+    found = earliness
+    for at in range(LANES, len(scores), LANES):
+        rivals, earliness = load(scores, at), earliness - LANES
+        better = rivals > best
+        best, found = where(better, rivals, best), where(better, earliness, found)
+    lowest = -float(len(scores))
+    return -int(largest(where(best >= largest(best), found, lowest)))
 
 
 @kernel
 def _pull(game: Game) -> int:
     """Set `game.arm` to argmax xᵀθ_t, and return its index, or −1 on the unit ball."""
-    if len(game.pulls) == 0:
+    if len(game.arms) == 0:
         _pull_from_ball(game)
         return -1
-    game.scores[:] = 0.0
-    theta, rows, paired = game.theta, game.coordinates, len(game.theta) // 2 * 2
-    for i in range(0, paired, 2):  # two coordinates a pass, which halves the stores
-        first, second = theta[i], theta[i + 1]
-        for k in range(len(game.scores)):
-            game.scores[k] += first * rows[i, k] + second * rows[i + 1, k]
-    if paired < len(theta):
-        add(game.scores, theta[paired], rows[paired])
-    index, highest = 0, game.scores[0]
-    for k in range(len(game.scores)):
-        score = game.scores[k]
-        index = k if score > highest else index
-        highest = score if score > highest else highest
-    for i in range(len(game.arm)):
-        game.arm[i] = game.coordinates[i, index]
+    combine(game.scores, game.theta, game.coordinates)
+    index = _first_highest(game.scores)
+    index = index if index < len(game.arms) else 0  # only if a score is NaN
+    assign(game.arm, game.arms[index])
     game.pulls[index] += 1
     return index
 
 
 @kernel
-def _draw_truth(game: Game, rng: np.random.Generator) -> None:
-    for i in range(len(game.truth)):
-        game.theta[i] = game.truth[i] = rng.standard_normal()
+def _draw_truth(game: Game, rng: Stream) -> None:
+    for i in range(game.dim):
+        game.theta[i] = game.truth[i] = draw_normal(rng)
     _pull(game)
     assign(game.best_arm, game.arm)
 
 
 @kernel
-def _record(game: Game, trace: Trace, at: tuple[int, int], index: int, regret: float) -> None:
+def _record(game: Game, trace: Trace, at: tuple[int, int], index: int) -> None:
     estimate(game, game.spare)
-    trace.regret[at] = regret
+    trace.regret[at] = game.latest[REGRET]
     trace.arm[at] = index
     trace.perturbation[at] = distance(game, game.theta, game.spare)
     trace.error[at] = distance(game, game.theta, game.truth)
@@ -104,48 +118,57 @@ def _record(game: Game, trace: Trace, at: tuple[int, int], index: int, regret: f
 
 
 @kernel
-def _play_run(
+def _play_rounds(
     policy: Any,
     game: Game,
     checkpoints: Array,
     trace: Trace,
     run: int,
-    rng: np.random.Generator,
-    noise_rng: np.random.Generator,
+    rng: Stream,
+    noise: Stream,
+    stretch: tuple[int, int, int],
 ) -> None:
-    if game.bayesian:
-        _draw_truth(game, noise_rng)
-    restart(game)
-    regret, recorded = 0.0, 0
-    for step in range(checkpoints[-1]):
+    start, stop, recorded = stretch
+    best = dot(game.best_arm, game.truth)
+    for step in range(start, stop):
         watched = step + 1 == checkpoints[recorded]
         propose(policy, game, step, watched, rng)
         index = _pull(game)
-        for i in range(len(game.arm)):
-            regret += (game.best_arm[i] - game.arm[i]) * game.truth[i]
+        mean = dot(game.arm, game.truth)
+        game.latest[REGRET] += best - mean
         if watched:
-            _record(game, trace, (run, recorded), index, regret)
+            _record(game, trace, (run, recorded), index)
             recorded += 1
-        absorb(game, dot(game.arm, game.truth) + game.sigma * draw_noise(game.noise, noise_rng))
+        absorb(game, mean + game.sigma * draw_sum(game.noise, noise, 1.0))
 
 
 @cache
-def block_player(kind: type) -> Callable[..., None]:
+def player(kind: type) -> Callable[..., None]:
     """The loop, compiled for one kind of policy."""
 
-    def play_block(
+    def play(
         policy: Any,
         game: Game,
         checkpoints: Array,
         trace: Trace,
-        rng: np.random.Generator,
-        noise_rng: np.random.Generator,
+        seeds: Array,
+        rng: Stream,
+        noise: Stream,
+        stretch: tuple[int, int, int],
     ) -> None:
-        """Fill each row of `trace` with one run, which ends at the last checkpoint."""
-        for run in range(len(trace.regret)):
-            _play_run(policy, game, checkpoints, trace, run, rng, noise_rng)
+        """Fill each row of `trace` with one run, or carry a single run on.
 
-    # Numba names cache files after the function, and does not lock them. With a name for each
-    # kind, two processes that compile different kinds cannot mix up their code.
-    play_block.__qualname__ = f"play_{kind.__name__}"
-    return entry_point(play_block)
+        `stretch` is the first step, the step to stop before, and the checkpoints already passed.
+        """
+        for run in range(len(seeds)):
+            if stretch[0] == 0:
+                reseed(rng, seeds[run, 0])
+                reseed(noise, seeds[run, 1])
+                if game.bayesian:
+                    _draw_truth(game, noise)
+                restart(game)
+            _play_rounds(policy, game, checkpoints, trace, run, rng, noise, stretch)
+
+    # The machine code is stored under this name.
+    play.__qualname__ = f"play_{kind.__name__}"
+    return entry_point(play)

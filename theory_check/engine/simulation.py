@@ -12,6 +12,7 @@ from theory_check.bandits.problem import Problem
 from theory_check.engine.batches import summarise_runs
 from theory_check.engine.experiment import Census, Experiment, Workload, require_feasible
 from theory_check.engine.trace import Trace
+from theory_check.running.workers import Workers
 from theory_check.theory.validation import require_count, require_seed
 
 
@@ -72,7 +73,7 @@ def simulate(
     kept = np.array(chosen) if chosen else np.arange(horizon - count + 1, horizon + 1)
     played = np.union1d(kept, [horizon])
     experiment = Experiment(problem, policy, played, Census() if census else None)
-    curves = summarise_runs(experiment, _curves, runs, np.random.SeedSequence(seed), jobs)
+    curves = summarise_runs(experiment, _curves, runs, np.random.SeedSequence(seed), Workers(jobs))
     regret, fraction, radius = curves[:, :, np.searchsorted(played, kept)].swapaxes(0, 1)
     return Runs(curves[:, 0, -1].copy(), kept, regret, *((fraction, radius) if census else ()))
 

@@ -11,13 +11,13 @@ from theory_check.bandits import descriptions as described
 from theory_check.bandits.problem import Problem, gap_problem
 from theory_check.engine.batches import summarise_runs
 from theory_check.engine.experiment import Census, Experiment
-from theory_check.engine.storage import compiled_folder
+from theory_check.engine.machine_code import MACHINE_CODE
 
 _READY = "ready"
 
 
 def is_compiled() -> bool:
-    return (compiled_folder() / _READY).exists()
+    return bool(MACHINE_CODE.get(_READY))
 
 
 def compile_engine(jobs: int) -> None:
@@ -35,7 +35,7 @@ def compile_engine(jobs: int) -> None:
     ]
     with ProcessPoolExecutor(jobs) as compilers:
         list(compilers.map(_play_once, experiments))
-    (compiled_folder() / _READY).touch()
+    MACHINE_CODE.put(_READY, True)
 
 
 def _play_once(experiment: Experiment) -> None:

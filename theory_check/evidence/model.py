@@ -10,6 +10,8 @@ import numpy as np
 
 from theory_check.evidence.budget import SHARE
 from theory_check.evidence.plots import Plot, Table
+from theory_check.running.store import Store
+from theory_check.running.workers import Workers
 
 Kind: TypeAlias = Literal["monte-carlo", "property", "exact", "symbolic", "smt", "interval"]
 Size = TypeVar("Size")
@@ -91,7 +93,8 @@ class Trial:
     false_alarm: float
     profile: str = "default"
     setting: Any = None
-    jobs: int = 1
+    workers: Workers = field(default_factory=Workers)
+    store: Store | None = None
 
     def branch(self, *names: object) -> Self:
         """The same trial with independent streams, keyed by `names`."""

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-import joblib
 import numpy as np
 import threadpoolctl
 
 from theory_check.evidence.budget import SHARE
 from theory_check.evidence.model import Cost, Outcome, Plan, Trial, Verdict
 from theory_check.evidence.words import verbatim
+from theory_check.running.store import Store
+from theory_check.running.workers import ClusterError, Workers
 
 _WORTH_SPLITTING_SECONDS = 10
 
@@ -39,12 +40,23 @@ class Task:
         root = Trial(np.random.SeedSequence(plan.seed), false_alarm, plan.profile, setting)
         return cls(name, test, root.branch(name))
 
-    def run(self, jobs: int = 1) -> tuple[str, Outcome]:
+    @property
+    def key(self) -> Any:
+        """With the code, all that the outcome depends on."""
+        trial = self.trial
+        return self.name, trial.seed.entropy, trial.false_alarm, trial.profile, trial.setting
+
+    def run(
+        self, workers: Workers | None = None, store: Store | None = None
+    ) -> tuple[str, Outcome]:
+        trial = replace(self.trial, workers=workers or Workers(), store=store)
         try:
             with _blas().limit(limits=1):  # threads change how BLAS rounds
-                outcome = self.test(replace(self.trial, jobs=jobs), **self.changes)
+                outcome = self.test(trial, **self.changes)
             if not isinstance(outcome, Outcome):
                 raise TypeError(f"it returned a {type(outcome).__name__}, and not an Outcome")
+        except ClusterError:
+            raise
         except (Exception, SystemExit) as error:  # one broken check must not cost the rest
             summary = f"The test crashed with {verbatim(f'{type(error).__name__}: {error}')}"
             outcome = Outcome(Verdict.INCONCLUSIVE, summary)
@@ -57,25 +69,39 @@ def _blas() -> Any:
     return threadpoolctl.ThreadpoolController()
 
 
-def run_tasks(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[str, Outcome]]:
-    """Yield each task's name and outcome as it ends. The longest start first.
+class Finished(NamedTuple):
+    task: str
+    outcome: Outcome
+    reused_runs: int
+
+
+def run_tasks(
+    tasks: Sequence[Task], workers: Workers, store: Store | None = None
+) -> Iterator[Finished]:
+    """Yield each task's outcome as it ends. The longest start first.
 
     A task that would keep one worker busy after the others had finished gets all the workers.
     """
-    yield from (task.run() for task in tasks if task.local)
+    yield from (_finish(task) for task in tasks if task.local)
     queue = sorted((task for task in tasks if not task.local), key=lambda task: -task.cost.seconds)
-    while queue and _is_straggler(queue[0].cost, total_cost(queue, jobs)):
-        yield queue.pop(0).run(jobs)
-    if queue:
-        workers = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)
-        yield from workers(joblib.delayed(task.run)() for task in queue)
+    while stragglers := [each for each in queue if _is_straggler(each.cost, queue, workers.count)]:
+        queue = [task for task in queue if task is not stragglers[0]]
+        yield _finish(stragglers[0], workers, store)
+    shared = store if workers.is_local else None
+    yield from workers.run([partial(_finish, task, None, shared) for task in queue])
 
 
-def _is_straggler(cost: Cost, total: Cost) -> bool:
-    return cost.divisible and cost.seconds > max(_WORTH_SPLITTING_SECONDS, total.seconds)
+def _finish(task: Task, workers: Workers | None = None, store: Store | None = None) -> Finished:
+    own = store and replace(store, hits=0)
+    return Finished(*task.run(workers, own), own.hits if own else 0)
+
+
+def _is_straggler(cost: Cost, queue: Sequence[Task], jobs: int) -> bool:
+    is_long = cost.divisible and cost.seconds > _WORTH_SPLITTING_SECONDS
+    return is_long and cost.seconds > total_cost(queue, jobs).seconds
 
 
 def total_cost(tasks: Sequence[Task], jobs: int) -> Cost:
     """The time on `jobs` workers, and the memory if each runs the largest task."""
     seconds = sum(task.cost.seconds for task in tasks) / jobs
-    return Cost(seconds, jobs * max(task.cost.memory for task in tasks))
+    return Cost(seconds, jobs * max((task.cost.memory for task in tasks), default=0))

@@ -9,6 +9,14 @@ from theory_check.evidence.results import CheckResult, ClaimResult, ErratumResul
 
 
 @dataclass(frozen=True)
+class Reuse:
+    """What came from the cache: whole tests by name, and single runs of unfinished ones."""
+
+    tests: Sequence[str] = ()
+    runs: int = 0
+
+
+@dataclass(frozen=True)
 class Findings:
     plan: Plan
     claims: Sequence[ClaimResult]
@@ -20,6 +28,7 @@ class Findings:
     arms: str = ""
     """How the user's file of arms was read."""
     claim_files: Sequence[Path] = ()
+    reused: Reuse = Reuse()
 
     @property
     def results(self) -> list[ClaimResult]:

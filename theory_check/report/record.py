@@ -2,10 +2,8 @@
 
 import json
 import math
-import platform
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -15,24 +13,11 @@ from theory_check.bandits.problem import OwnSetting, Problem
 from theory_check.evidence.model import PROFILES, Claim, Outcome, Plan
 from theory_check.evidence.results import CheckResult, ClaimResult, ErratumResult
 from theory_check.report.findings import Findings
+from theory_check.running.fingerprint import versions
 from theory_check.theory.setting import Setting
 from theory_check.theory.validation import require_choice, require_seed
 
 SCHEMA = 1
-_PACKAGES = (
-    "theory-check",
-    "numpy",
-    "scipy",
-    "numba",
-    "sympy",
-    "hypothesis",
-    "z3-solver",
-    "python-flint",
-)
-
-
-def versions() -> dict[str, str]:
-    return {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
 
 
 def plain_data(value: Any) -> Any:
@@ -139,6 +124,7 @@ def results_json(findings: Findings) -> str:
         "partial": bool(findings.omitted),
         "omitted": findings.omitted,
         "versions": versions(),
+        "reused": findings.reused,
         "claims": [_claim_record(claim) for claim in findings.claims],
         "studies": [_claim_record(study) for study in findings.studies],
         "errata": [

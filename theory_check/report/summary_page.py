@@ -14,7 +14,7 @@ from theory_check.report.errata_page import VERSION
 from theory_check.report.figures import figure_name
 from theory_check.report.findings import Findings
 from theory_check.report.markup import badge, bullets, document, table, typeset
-from theory_check.report.record import versions
+from theory_check.running.fingerprint import versions
 
 PAPER = (
     "The claims are those of Harin Lee and Min-hwan Oh, *Improved Regret of Linear Ensemble "
@@ -67,6 +67,12 @@ def caveats(findings: Findings) -> Iterator[str]:
                 "Your settings are outside the paper's hypotheses. "
                 "The verdicts rest on the other checks."
             )
+    if (reused := findings.reused).tests or reused.runs:
+        yield (
+            "Reused from the cache, with the same code and settings: "
+            f"{counted(len(reused.tests), 'finished test')}, and "
+            f"{counted(reused.runs, 'long run')} of the others. `--no-cache` recomputes them."
+        )
     for erratum in findings.errata:
         if not erratum.confirmed:
             yield f"This run did not confirm {erratum.id}."

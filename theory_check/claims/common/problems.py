@@ -37,8 +37,11 @@ every_problem = _by_profile(quick=(TINY,), default=(SMALL, WIDE), full=(SMALL, W
 slides_problems = _by_profile(quick=(TINY,), default=(SMALL,), full=(SMALL, MEDIUM))
 
 
-def large_problem(plan: Plan) -> dict[str, Setting]:
-    return labelled(LARGE) if plan.profile == "full" and not plan.setting else {}
+def only_in_full(setting: Setting) -> Problems:
+    return lambda plan: labelled(setting) if plan.profile == "full" and not plan.setting else {}
+
+
+large_problem = only_in_full(LARGE)
 
 
 def exactly(setting: Setting) -> Setting:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from theory_check.bandits.descriptions import Description, theorem_ensemble
+from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import standard_problem
 from theory_check.claims.common.problems import SMALL, every_problem, given_lam
 from theory_check.claims.common.sampling import price, regrets
@@ -11,6 +12,17 @@ from theory_check.evidence.rates import Tally, at_most, runs_needed
 from theory_check.evidence.words import number
 from theory_check.theory.regret import informative_horizon, trivial_bound
 from theory_check.theory.setting import Setting
+
+
+def exceedances(trial: Trial, regrets: Array, allowed: float, limit: float) -> Outcome:
+    """Whether `regrets` are above `allowed` with probability at most `limit`."""
+    mean = regrets.mean()
+    event = f"regret (mean {number(mean)}) exceeded the bound of {number(allowed)}"
+    outcome = at_most(Tally.of(regrets > allowed), limit, trial.false_alarm, event)
+    return outcome.having(
+        measured={**outcome.measured, "bound": allowed, "mean_regret": mean},
+        blind_spot=f"Any rise in regret from its mean of {number(mean)} up to {number(allowed)}.",
+    )
 
 
 def bound_check(
@@ -32,17 +44,7 @@ def bound_check(
             trial, standard_problem(setting), policy(setting), setting.horizon, runs(trial)
         )
         allowed, trivial = bound(setting) / divisor, trivial_bound(setting)
-        event = f"regret (mean {number(played.mean())}) exceeded the bound of {number(allowed)}"
-        outcome = at_most(
-            Tally.of(played > allowed), deltas * setting.delta, trial.false_alarm, event
-        )
-        outcome = outcome.having(
-            measured={**outcome.measured, "bound": allowed, "mean_regret": played.mean()},
-            blind_spot=(
-                f"Any rise in regret from its mean of {number(played.mean())} up to "
-                f"{number(allowed)}."
-            ),
-        )
+        outcome = exceedances(trial, played, allowed, deltas * setting.delta)
         if allowed >= trivial:
             outcome = outcome.set_aside(Verdict.VACUOUS, _why_vacuous(setting, bound))
         return given_lam(outcome, setting)

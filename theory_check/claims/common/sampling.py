@@ -31,7 +31,7 @@ def sample(
 ) -> Array:
     """`summary` of each of `runs` independent runs, recorded at `rounds` and ending at the last."""
     experiment = Experiment(problem, policy, np.asarray(rounds), census, bayesian)
-    return summarise_runs(experiment, summary, runs, trial.seed, trial.jobs)
+    return summarise_runs(experiment, summary, runs, trial.seed, trial.workers, trial.store)
 
 
 def regrets(trial: Trial, problem: Problem, policy: Description, horizon: int, runs: int) -> Array:

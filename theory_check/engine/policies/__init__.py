@@ -16,7 +16,7 @@ from theory_check.engine.policies.memoryless import (
     Thompson,
 )
 from theory_check.engine.policies.neighbours import Adaptive, Symmetrised, new_coin_history
-from theory_check.engine.policies.yardsticks import Boundary, ExploreThenCommit
+from theory_check.engine.policies.yardsticks import Boundary, Contrarian, ExploreThenCommit
 
 
 def compile_policy(experiment: Experiment) -> Any:
@@ -31,7 +31,7 @@ def compile_policy(experiment: Experiment) -> Any:
             members = described.Ensemble(policy.members, policy.scale, policy.lam)
             lazy = new_lazy_ensemble(members, problem, experiment.horizon)
             if isinstance(policy, described.AdaptiveEnsemble):
-                return Adaptive(lazy, float(policy.delta))
+                return Adaptive(lazy, float(policy.delta), np.zeros(1))
             return Symmetrised(lazy)
         case described.GradientEnsemble():
             return new_descending_ensemble(policy, problem.dim, experiment.census)
@@ -43,8 +43,16 @@ def compile_policy(experiment: Experiment) -> Any:
             return Thompson(float(policy.scale))
         case described.LinUCB():
             kind = BallUCB if problem.arms is None else FiniteUCB
-            return kind(policy.radii(problem, experiment.horizon))
+            return kind(np.zeros(min(experiment.stretch, experiment.horizon)))
         case described.Boundary():
             return Boundary(float(policy.radius), float(policy.optimism), np.zeros(1, np.int64))
         case described.ExploreThenCommit():
             return ExploreThenCommit(policy.pulls)
+        case described.Contrarian():
+            return Contrarian()
+
+
+def prepare(state: Any, experiment: Experiment, start: int, stop: int) -> None:
+    """Give a policy what it needs for a stretch, so that nothing is kept for every round."""
+    if isinstance(experiment.policy, described.LinUCB):
+        state.radii[: stop - start] = experiment.policy.radii(experiment.problem, stop, start)

@@ -1,21 +1,47 @@
 """The literal ensemble: every member is updated every round, so every member can be counted.
 
 The members counted are the members that play. With e = Z − Xᵀθ̃ and w = 1 + ‖X‖²_{V⁻¹}, a round
-is θ̃ += V⁻¹X·e/w and ‖θ̃‖²_V += Z² − e²/w, which costs O(d) for each member.
+is θ̃ += V⁻¹X·e/w and ‖θ̃‖²_V += Z² − e²/w, which costs O(d) for each member. The same holds for
+θʲ − θ*, with the reward's noise added to Z. Each change to θ̃ is made a round late, so that a
+round passes over the members once.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import LAWS, Array
-from theory_check.engine.draws import GAUSSIAN, draw_index, draw_sum
+from theory_check.engine.draws import draw_index, fill
 from theory_check.engine.experiment import Census
-from theory_check.engine.game import Game, add, assign, distance, estimate, solve, width
+from theory_check.engine.game import (
+    LEVERAGE,
+    REWARD,
+    Game,
+    estimate,
+    solve,
+    width,
+)
 from theory_check.engine.jit import kernel
+from theory_check.engine.lanes import (
+    LANES,
+    WIDE,
+    bits,
+    count_bits,
+    largest,
+    load_wide,
+    padded,
+    store,
+    where,
+)
+from theory_check.engine.streams import Stream
+from theory_check.engine.vectors import (
+    assign,
+    dot,
+)
 
-TILE = 256  # members that are handled together, while they are in the first-level cache
+_BLOCK = 8 * WIDE  # members whose draws are made together
+_SURPRISE, _RISE, _SQUARES, _ERRORS = range(-4, 0)
 
 
 class FullEnsemble(NamedTuple):
@@ -25,34 +51,23 @@ class FullEnsemble(NamedTuple):
     round_robin: bool
     lift: float
     cap: float
-    tiles: Array  # (tiles, d + 1, TILE): θ̃, and ‖θ̃‖²_V in the last row
-    scratch: Array  # (2, TILE)
+    tiles: Array  # (tiles, d + 4, WIDE): θ̃ before the latest pull, e, x*ᵀθ̃, ‖θ̃‖²_V and ‖θʲ − θ*‖²_V
+    draws: Array
     gain: Array  # V⁻¹X, with X absorbed
-    bias: Array  # V(θ̂ − θ*)
+    centre: Array  # θ̂
 
-    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
-        estimate(game, game.theta)
-        assign(self.gain, game.arm)
-        solve(game, self.gain)
-        _set_bias(game, self.bias)
-        threshold = self.lift * self.scale * width(game, game.best_arm)
-        optimistic, counting, farthest = 0, 0, -np.inf
-        for index in range(len(self.tiles)):
-            tile, size = self.tiles[index], min(TILE, self.members - index * TILE)
-            if step == 0:
-                _initialise(self, game, tile, size, rng)
-            else:
-                _advance(self, game, tile, size, rng)
-            if watched:
-                seen = _survey(self, game, tile, size, threshold)
-                optimistic, counting = optimistic + seen[0], counting + seen[1]
-                farthest = max(farthest, seen[2])
-        game.census[0] = optimistic / self.members
-        game.census[1] = counting / self.members
-        game.census[2] = np.sqrt(max(farthest + distance(game, game.theta, game.truth) ** 2, 0.0))
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
+        if step == 0:
+            _initialise(self, game, rng)
+        else:
+            _advance(self, game, rng)
+        if watched:
+            _survey(self, game)
+        estimate(game, self.centre)
         member = step % self.members if self.round_robin else draw_index(rng, self.members)
-        for i in range(len(game.theta)):
-            game.theta[i] += self.tiles[member // TILE, i, member % TILE]
+        own = self.tiles[member // WIDE, :, member % WIDE]
+        for i in range(game.dim):
+            game.theta[i] = self.centre[i] + own[i] + self.gain[i] * own[_SURPRISE]
 
 
 def new_full_ensemble(policy: Ensemble, dim: int, census: Census) -> FullEnsemble:
@@ -63,85 +78,73 @@ def new_full_ensemble(policy: Ensemble, dim: int, census: Census) -> FullEnsembl
         round_robin=policy.selection == "round-robin",
         lift=float(census.lift),
         cap=float(census.cap),
-        tiles=np.zeros((-(-policy.members // TILE), dim + 1, TILE)),
-        scratch=np.zeros((2, TILE)),
-        gain=np.zeros(dim),
-        bias=np.zeros(dim),
+        tiles=padded(-(-policy.members // WIDE), dim + 4, WIDE),
+        draws=padded(_BLOCK),
+        gain=padded(dim),
+        centre=padded(dim),
     )
 
 
 @kernel
-def _set_bias(game: Game, bias: Array) -> None:
-    """bias ← V(θ̂ − θ*), with θ̂ in `game.theta`."""
-    bias[:] = 0.0
-    for i in range(len(bias)):
-        entry = game.theta[i] - game.truth[i]
-        for k in range(i + 1, len(bias)):
-            entry += game.upper[i, k] * (game.theta[k] - game.truth[k])
-        bias[i] += game.diagonal[i] * entry
-        add(bias, game.diagonal[i] * entry, game.upper[i])
+def _draw(ensemble: FullEnsemble, count: int, rng: Stream) -> None:
+    fill(ensemble.law, rng, ensemble.draws[: -(-count // LANES) * LANES])
 
 
 @kernel
-def _fill(ensemble: FullEnsemble, out: Array, rng: np.random.Generator) -> None:
-    if ensemble.law == GAUSSIAN:
-        for j in range(len(out)):
-            out[j] = ensemble.scale * rng.standard_normal()
-    else:
-        for j in range(len(out)):
-            out[j] = ensemble.scale * draw_sum(ensemble.law, rng, 1)
+def _initialise(ensemble: FullEnsemble, game: Game, rng: Stream) -> None:
+    for index in range(len(ensemble.tiles)):
+        tile, size = ensemble.tiles[index], min(WIDE, ensemble.members - index * WIDE)
+        tile[:] = 0.0
+        for i in range(game.dim):
+            _draw(ensemble, size, rng)
+            tilde = ensemble.scale / np.sqrt(game.lam) * load_wide(ensemble.draws, 0)
+            error = tilde - game.truth[i]
+            store(tile[i], 0, tilde)
+            store(tile[_RISE], 0, load_wide(tile[_RISE], 0) + game.best_arm[i] * tilde)
+            store(tile[_SQUARES], 0, load_wide(tile[_SQUARES], 0) + game.lam * tilde * tilde)
+            store(tile[_ERRORS], 0, load_wide(tile[_ERRORS], 0) + game.lam * error * error)
+        tile[_RISE, size:] = tile[_ERRORS, size:] = -np.inf  # so that the padding never counts
 
 
 @kernel
-def _project(tile: Array, direction: Array, out: Array) -> None:
-    """out ← directionᵀθ̃ for each member."""
-    out[:] = 0.0
-    for i in range(len(direction)):
-        add(out, direction[i], tile[i])
+def _advance(ensemble: FullEnsemble, game: Game, rng: Stream) -> None:
+    arm, gain, earlier_gain, reward = game.arm, ensemble.gain, game.spare, game.latest[REWARD]
+    assign(earlier_gain, gain)
+    solve(game, gain, arm)
+    shrink, best_gain = 1 / game.latest[LEVERAGE], dot(game.best_arm, gain)
+    noise, innovation = reward - dot(arm, game.truth), reward - dot(arm, ensemble.centre)
+    for index in range(len(ensemble.tiles)):
+        tile, offset = ensemble.tiles[index], index * WIDE % _BLOCK
+        if offset == 0:
+            _draw(ensemble, min(_BLOCK, ensemble.members - index * WIDE), rng)
+        draws = surprise = ensemble.scale * load_wide(ensemble.draws, offset)
+        earlier = load_wide(tile[_SURPRISE], 0)
+        for i in range(game.dim):
+            tilde = load_wide(tile[i], 0) + earlier_gain[i] * earlier
+            store(tile[i], 0, tilde)
+            surprise = surprise - arm[i] * tilde
+        store(tile[_SURPRISE], 0, surprise)
+        store(tile[_RISE], 0, load_wide(tile[_RISE], 0) + best_gain * surprise)
+        _grow(tile[_SQUARES], draws, surprise, shrink)
+        _grow(tile[_ERRORS], draws + noise, surprise + innovation, shrink)
 
 
 @kernel
-def _initialise(
-    ensemble: FullEnsemble, game: Game, tile: Array, size: int, rng: np.random.Generator
-) -> None:
-    draws = ensemble.scratch[0, :size]
-    tile[-1, :size] = 0.0
-    for i in range(len(game.theta)):
-        _fill(ensemble, draws, rng)
-        for j in range(size):
-            tile[i, j] = draws[j] / np.sqrt(game.lam)
-            tile[-1, j] += draws[j] ** 2
+def _grow(squares: Array, noise: Any, surprise: Any, shrink: float) -> None:
+    store(squares, 0, load_wide(squares, 0) + noise * noise - shrink * surprise * surprise)
 
 
 @kernel
-def _advance(
-    ensemble: FullEnsemble, game: Game, tile: Array, size: int, rng: np.random.Generator
-) -> None:
-    draws, surprise = ensemble.scratch[0, :size], ensemble.scratch[1, :size]
-    squares, shrink = tile[-1], 1 / game.leverage[0]
-    _fill(ensemble, draws, rng)
-    _project(tile, game.arm, surprise)
-    for j in range(size):
-        surprise[j] = draws[j] - surprise[j]
-        squares[j] += draws[j] ** 2 - shrink * surprise[j] ** 2
-    for i in range(len(game.theta)):
-        add(tile[i, :size], ensemble.gain[i], surprise)
-
-
-@kernel
-def _survey(
-    ensemble: FullEnsemble, game: Game, tile: Array, size: int, threshold: float
-) -> tuple[int, int, float]:
-    """How many members are optimistic, how many count, and the largest ‖θ̃‖²_V + 2θ̃ᵀV(θ̂ − θ*)."""
-    rise, cross, squares = ensemble.scratch[0, :size], ensemble.scratch[1, :size], tile[-1]
-    _project(tile, game.best_arm, rise)
-    _project(tile, ensemble.bias, cross)
-    optimistic, counting, farthest = 0, 0, -np.inf
-    for j in range(size):
-        optimistic += rise[j] >= threshold
-        counting += (rise[j] >= threshold) & (squares[j] <= ensemble.cap**2)
-        cross[j] = squares[j] + 2 * cross[j]
-    for j in range(size):
-        if cross[j] > farthest:
-            farthest = cross[j]
-    return optimistic, counting, farthest
+def _survey(ensemble: FullEnsemble, game: Game) -> None:
+    threshold = ensemble.lift * ensemble.scale * width(game, game.best_arm)
+    optimistic, counting, farthest = 0, 0, load_wide(ensemble.tiles[0, _ERRORS], 0)
+    for index in range(len(ensemble.tiles)):
+        tile = ensemble.tiles[index]
+        lifted = bits(load_wide(tile[_RISE], 0) >= threshold)
+        optimistic += count_bits(lifted)
+        counting += count_bits(lifted & bits(load_wide(tile[_SQUARES], 0) <= ensemble.cap**2))
+        errors = load_wide(tile[_ERRORS], 0)
+        farthest = where(errors > farthest, errors, farthest)
+    game.census[0] = optimistic / ensemble.members
+    game.census[1] = counting / ensemble.members
+    game.census[2] = np.sqrt(max(largest(farthest), 0.0))

@@ -11,11 +11,30 @@ from theory_check.bandits.descriptions import GradientEnsemble
 from theory_check.bandits.laws import Array
 from theory_check.engine.draws import draw_index
 from theory_check.engine.experiment import Census
-from theory_check.engine.game import Game, add, assign, distance, dot, estimate, width
+from theory_check.engine.game import (
+    Game,
+    distance,
+    estimate,
+    width,
+)
 from theory_check.engine.jit import kernel
+from theory_check.engine.lanes import (
+    load,
+    padded,
+    store,
+)
+from theory_check.engine.streams import Stream, fill_normal
+from theory_check.engine.vectors import (
+    add,
+    combine,
+    dot,
+    multiply,
+    starts,
+)
 
 
 class DescendingEnsemble(NamedTuple):
+    members: int
     scale: float
     steps: int
     surveyed: bool
@@ -26,15 +45,16 @@ class DescendingEnsemble(NamedTuple):
     sums: Array  # W + Σ X_iZ_i
     estimates: Array
     gradients: Array
+    draws: Array
 
-    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
         if step == 0:
             _initialise(self, game, rng)
         else:
             _descend(self, game, rng)
         if watched and self.surveyed:
             _survey(self, game)
-        assign(game.theta, self.estimates[:, draw_index(rng, self.estimates.shape[1])])
+        _select(self, game, draw_index(rng, self.members))
 
 
 def new_descending_ensemble(
@@ -42,41 +62,51 @@ def new_descending_ensemble(
 ) -> DescendingEnsemble:
     rules = census or Census()
     return DescendingEnsemble(
+        int(policy.members),
         float(policy.scale),
         int(policy.steps),
         census is not None,
         float(rules.lift),
         float(rules.cap),
-        np.zeros((dim, dim)),
-        *np.zeros((3, dim, policy.members)),
+        padded(dim, dim),
+        padded(dim, policy.members),
+        padded(dim, policy.members),
+        padded(dim, policy.members),
+        padded(policy.members),
     )
 
 
 @kernel
-def _initialise(ensemble: DescendingEnsemble, game: Game, rng: np.random.Generator) -> None:
-    ensemble.gram[:] = 0.0
-    for i in range(len(game.theta)):
-        ensemble.gram[i, i] = game.lam
-        for j in range(ensemble.sums.shape[1]):
-            ensemble.sums[i, j] = np.sqrt(game.lam) * ensemble.scale * rng.standard_normal()
-            ensemble.estimates[i, j] = ensemble.sums[i, j] / game.lam
+def _select(ensemble: DescendingEnsemble, game: Game, member: int) -> None:
+    for i in range(game.dim):
+        game.theta[i] = ensemble.estimates[i, member]
 
 
 @kernel
-def _descend(ensemble: DescendingEnsemble, game: Game, rng: np.random.Generator) -> None:
-    dim, members = ensemble.sums.shape
-    for j in range(members):
-        add(ensemble.sums[:, j], ensemble.scale * rng.standard_normal(), game.arm)
-    curvature = game.lam
+def _initialise(ensemble: DescendingEnsemble, game: Game, rng: Stream) -> None:
+    ensemble.gram[:] = 0.0
+    for i in range(game.dim):
+        ensemble.gram[i, i] = game.lam
+        fill_normal(rng, ensemble.draws)
+        multiply(ensemble.sums[i], np.sqrt(game.lam) * ensemble.scale, ensemble.draws)
+        multiply(ensemble.estimates[i], 1 / game.lam, ensemble.sums[i])
+
+
+@kernel
+def _descend(ensemble: DescendingEnsemble, game: Game, rng: Stream) -> None:
+    dim, curvature = game.dim, game.lam
+    fill_normal(rng, ensemble.draws)
     for i in range(dim):
+        add(ensemble.sums[i], ensemble.scale * game.arm[i], ensemble.draws)
         add(ensemble.gram[i], game.arm[i], game.arm)
         curvature += ensemble.gram[i, i] - game.lam
     for _ in range(ensemble.steps):
         for i in range(dim):
-            for j in range(members):
-                ensemble.gradients[i, j] = -game.moment[i] - ensemble.sums[i, j]
-            for k in range(dim):
-                add(ensemble.gradients[i], ensemble.gram[i, k], ensemble.estimates[k])
+            gradient = ensemble.gradients[i]
+            combine(gradient, ensemble.gram[i], ensemble.estimates)
+            for at in starts(gradient):
+                target = game.moment[i] + load(ensemble.sums[i], at)
+                store(gradient, at, load(gradient, at) - target)
         for i in range(dim):
             add(ensemble.estimates[i], -1 / curvature, ensemble.gradients[i])
 
@@ -86,10 +116,10 @@ def _survey(ensemble: DescendingEnsemble, game: Game) -> None:
     estimate(game, game.spare)
     threshold = dot(game.best_arm, game.spare)
     threshold += ensemble.lift * ensemble.scale * width(game, game.best_arm)
-    members = ensemble.estimates.shape[1]
+    members = ensemble.members
     optimistic, counting, farthest = 0, 0, 0.0
     for j in range(members):
-        assign(game.theta, ensemble.estimates[:, j])
+        _select(ensemble, game, j)
         if dot(game.best_arm, game.theta) >= threshold:
             optimistic += 1
             counting += distance(game, game.theta, game.spare) <= ensemble.cap

@@ -13,10 +13,27 @@ from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import LAWS, Array
 from theory_check.bandits.problem import Problem
 from theory_check.engine.draws import GAUSSIAN, draw_index, draw_sum
-from theory_check.engine.game import Game, add, add_gaussian, assign, solve
+from theory_check.engine.game import (
+    Game,
+    add_gaussian,
+    solve,
+)
 from theory_check.engine.jit import kernel
+from theory_check.engine.lanes import (
+    LANES,
+    bits,
+    load,
+    lowest_bit,
+    padded,
+)
+from theory_check.engine.streams import Stream, draw_normal
+from theory_check.engine.vectors import (
+    add,
+    assign,
+)
 
 _ROUNDING = 4 * float(np.finfo(float).eps)
+_WORD = 64
 
 
 class LazyEnsemble(NamedTuple):
@@ -29,14 +46,12 @@ class LazyEnsemble(NamedTuple):
     seen_pulls: Array  # (slots, K) the pull counts then
     seen_products: Array  # (slots, d, d) Σ X_iX_iᵀ then, on the unit ball only
 
-    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
         play_member(self, game, step, 1.0, rng)
 
 
 @kernel
-def play_member(
-    lazy: LazyEnsemble, game: Game, step: int, factor: float, rng: np.random.Generator
-) -> None:
+def play_member(lazy: LazyEnsemble, game: Game, step: int, factor: float, rng: Stream) -> None:
     """Select a member, bring it up to date, and set θ_t = θ̂ + factor·θ̃."""
     if step == 0:
         lazy.born[0] = 0
@@ -45,7 +60,7 @@ def play_member(
         member = lazy.born[0]
         lazy.born[0] += 1
         _create(lazy, game, member, rng)
-    elif len(game.pulls):
+    elif len(game.arms):
         catch_up(game, lazy.sums[member], lazy.seen_pulls[member], lazy.scale, lazy.law, rng)
     else:
         _catch_up_on_ball(game, lazy.sums[member], lazy.seen_products[member], lazy.scale, rng)
@@ -54,7 +69,7 @@ def play_member(
         assign(lazy.seen_products[member, i], game.products[i])
     assign(game.theta, game.moment)
     add(game.theta, factor, lazy.sums[member])
-    solve(game, game.theta)
+    solve(game, game.theta, game.theta)
 
 
 def new_lazy_ensemble(policy: Ensemble, problem: Problem, horizon: int) -> LazyEnsemble:
@@ -66,46 +81,43 @@ def new_lazy_ensemble(policy: Ensemble, problem: Problem, horizon: int) -> LazyE
         law=LAWS.index(policy.perturbation),
         round_robin=policy.selection == "round-robin",
         born=np.zeros(1, dtype=np.int64),
-        sums=np.zeros((slots, problem.dim)),
-        seen_pulls=np.zeros((slots, num_arms), dtype=np.int64),
-        seen_products=np.zeros((slots, side, side)),
+        sums=padded(slots, problem.dim),
+        seen_pulls=padded(slots, num_arms),
+        seen_products=padded(slots, side, side),
     )
 
 
 @kernel
-def _create(ensemble: LazyEnsemble, game: Game, member: int, rng: np.random.Generator) -> None:
+def _create(ensemble: LazyEnsemble, game: Game, member: int, rng: Stream) -> None:
     total = ensemble.sums[member]
     total[:] = 0.0
     if ensemble.law == GAUSSIAN:
         add_gaussian(game, total, ensemble.scale, rng)
         return
-    for i in range(len(total)):
-        total[i] = np.sqrt(game.lam) * ensemble.scale * draw_sum(ensemble.law, rng, 1)
+    for i in range(game.dim):
+        total[i] = np.sqrt(game.lam) * ensemble.scale * draw_sum(ensemble.law, rng, 1.0)
     ensemble.seen_pulls[member] = 0
     catch_up(game, total, ensemble.seen_pulls[member], ensemble.scale, ensemble.law, rng)
 
 
 @kernel
-def catch_up(
-    game: Game, total: Array, seen: Array, scale: float, law: int, rng: np.random.Generator
-) -> None:
+def catch_up(game: Game, total: Array, seen: Array, scale: float, law: int, rng: Stream) -> None:
     """total += Σ X_iZ_i over the pulls made since the counts were `seen`."""
-    count = 0
-    for k in range(len(seen)):  # listed without a branch, which could not be predicted
-        game.changed[count] = k
-        count += game.pulls[k] > seen[k]
-    for place in range(count):
-        arm = game.changed[place]
-        draw = scale * draw_sum(law, rng, game.pulls[arm] - seen[arm])
-        add(total, draw, game.coordinates[:, arm])
+    for start in range(0, len(seen), _WORD):
+        changed = 0  # a bit for each arm, so that only those that were pulled cost a branch
+        for offset in range(0, min(_WORD, len(seen) - start), LANES):
+            at = start + offset
+            changed |= bits(load(game.pulls, at) > load(seen, at)) << offset
+        while changed:
+            arm = np.uint64(start + lowest_bit(changed))
+            add(total, scale * draw_sum(law, rng, game.pulls[arm] - seen[arm]), game.arms[arm])
+            changed &= changed - 1
 
 
 @kernel
-def _catch_up_on_ball(
-    game: Game, total: Array, seen: Array, scale: float, rng: np.random.Generator
-) -> None:
+def _catch_up_on_ball(game: Game, total: Array, seen: Array, scale: float, rng: Stream) -> None:
     """total += N(0, s²(V_now − V_then)). The difference may be singular, so Cholesky pivots."""
-    dim, rest, column = len(total), seen, game.spare
+    dim, rest, column = game.dim, seen, game.spare
     negligible = 0.0
     for i in range(dim):
         negligible += _ROUNDING * game.products[i, i]
@@ -120,6 +132,6 @@ def _catch_up_on_ball(
         if variance <= negligible:
             return
         assign(column, rest[pivot])
-        add(total, scale * rng.standard_normal() / np.sqrt(variance), column)
+        add(total, scale * draw_normal(rng) / np.sqrt(variance), column)
         for i in range(dim):
             add(rest[i], -column[i] / variance, column)

@@ -6,8 +6,21 @@ import numpy as np
 
 from theory_check.bandits.ellipsoid import longest_point
 from theory_check.bandits.laws import Array
-from theory_check.engine.game import Game, add, add_gaussian, assign, dot, estimate, solve, width
+from theory_check.engine.game import (
+    Game,
+    add_gaussian,
+    estimate,
+    solve,
+    width,
+)
 from theory_check.engine.jit import allocating
+from theory_check.engine.streams import Stream, draw_normal
+from theory_check.engine.vectors import (
+    add,
+    assign,
+    combine,
+    dot,
+)
 
 _longest_point = allocating(longest_point)
 
@@ -15,10 +28,10 @@ _longest_point = allocating(longest_point)
 class Thompson(NamedTuple):
     scale: float
 
-    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
         assign(game.theta, game.moment)
         add_gaussian(game, game.theta, self.scale, rng)
-        solve(game, game.theta)
+        solve(game, game.theta, game.theta)
 
 
 class PerturbedHistory(NamedTuple):
@@ -26,42 +39,42 @@ class PerturbedHistory(NamedTuple):
 
     scale: float
 
-    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
-        for k in range(len(game.pulls)):
-            game.scores[k] = np.sqrt(game.pulls[k]) * rng.standard_normal()
-        for i in range(len(game.theta)):
-            initial = np.sqrt(game.lam) * rng.standard_normal()
-            history = dot(game.coordinates[i], game.scores)
-            game.theta[i] = game.moment[i] + self.scale * (initial + history)
-        solve(game, game.theta)
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
+        for k in range(len(game.arms)):
+            game.scores[k] = self.scale * np.sqrt(game.pulls[k]) * draw_normal(rng)
+        combine(game.theta, game.scores, game.arms)
+        for i in range(game.dim):
+            game.theta[i] += game.moment[i] + self.scale * np.sqrt(game.lam) * draw_normal(rng)
+        solve(game, game.theta, game.theta)
 
 
 class FiniteUCB(NamedTuple):
-    radii: Array
+    radii: Array  # of the rounds in this stretch
 
-    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
         estimate(game, game.theta)
-        best, highest, best_width = 0, -np.inf, 0.0
-        for k in range(len(game.pulls)):
-            assign(game.spare, game.coordinates[:, k])
-            arm_width = width(game, game.spare)
-            value = dot(game.spare, game.theta) + self.radii[step] * arm_width
+        best, highest, best_width, radius = 0, -np.inf, 0.0, self.radii[step % len(self.radii)]
+        for k in range(len(game.arms)):
+            arm_width = width(game, game.arms[k])
+            value = dot(game.arms[k], game.theta) + radius * arm_width
             if value > highest:
                 best, highest, best_width = k, value, arm_width
         if best_width > 0:
-            assign(game.spare, game.coordinates[:, best])
-            solve(game, game.spare)
-            add(game.theta, self.radii[step] / best_width, game.spare)
+            solve(game, game.spare, game.arms[best])
+            add(game.theta, radius / best_width, game.spare)
 
 
 class BallUCB(NamedTuple):
     radii: Array
 
-    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
         estimate(game, game.theta)
-        _stretch(game.theta, game.products, game.lam, self.radii[step])
+        radius = self.radii[step % len(self.radii)]
+        _stretch(game.theta[: game.dim], game.products[:, : game.dim], game.lam, radius)
 
 
 @allocating
 def _stretch(theta: Array, products: Array, lam: float, radius: float) -> None:
-    assign(theta, _longest_point(theta, products + lam * np.eye(len(theta)), radius))
+    longest = _longest_point(theta, products + lam * np.eye(len(theta)), radius)
+    for i in range(len(theta)):
+        theta[i] = longest[i]

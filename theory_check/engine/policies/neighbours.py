@@ -8,9 +8,21 @@ from theory_check.bandits.descriptions import BernoulliLinPHE, adaptive_radius
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem
 from theory_check.engine.draws import RADEMACHER, draw_heads, draw_sum
-from theory_check.engine.game import Game, add, assign, solve
+from theory_check.engine.game import (
+    LEVERAGE,
+    Game,
+    solve,
+)
 from theory_check.engine.jit import kernel
+from theory_check.engine.lanes import (
+    padded,
+)
 from theory_check.engine.policies.lazy import LazyEnsemble, play_member
+from theory_check.engine.streams import Stream, draw_normal
+from theory_check.engine.vectors import (
+    add,
+    assign,
+)
 
 _adaptive_radius = kernel(adaptive_radius)
 
@@ -18,18 +30,18 @@ _adaptive_radius = kernel(adaptive_radius)
 class Symmetrised(NamedTuple):
     lazy: LazyEnsemble
 
-    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
-        play_member(self.lazy, game, step, draw_sum(RADEMACHER, rng, 1), rng)
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
+        play_member(self.lazy, game, step, draw_sum(RADEMACHER, rng, 1.0), rng)
 
 
 class Adaptive(NamedTuple):
     lazy: LazyEnsemble
     delta: float
+    log_growth: Array  # (1,) log(det V/λᵈ)
 
-    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
-        log_growth = 0.0
-        for pivot in game.diagonal:
-            log_growth += np.log(pivot / game.lam)
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
+        log_growth = self.log_growth[0] + np.log(game.latest[LEVERAGE]) if step else 0.0
+        self.log_growth[0] = log_growth
         play_member(self.lazy, game, step, _adaptive_radius(game.lam, self.delta, log_growth), rng)
 
 
@@ -41,28 +53,28 @@ class CoinHistory(NamedTuple):
     high: float
     pulled: Array  # (T, d), on the unit ball only
 
-    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
         assign(game.theta, game.moment)
-        for k in range(len(game.pulls)):
-            add(game.theta, _toss(self, game.pulls[k], rng), game.coordinates[:, k])
+        for k in range(len(game.arms)):
+            add(game.theta, _toss(self, int(game.pulls[k]), rng), game.arms[k])
         if step and len(self.pulled):
             assign(self.pulled[step - 1], game.arm)
             for earlier in range(step):
                 add(game.theta, _toss(self, 1, rng), self.pulled[earlier])
-        solve(game, game.theta)
-        for i in range(len(game.theta)):
+        solve(game, game.theta, game.theta)
+        for i in range(game.dim):
             game.theta[i] /= self.pseudo_rewards + 1
-            if step < len(game.theta):
-                game.theta[i] = rng.standard_normal()
+            if step < game.dim:
+                game.theta[i] = draw_normal(rng)
 
 
 def new_coin_history(policy: BernoulliLinPHE, problem: Problem, horizon: int) -> CoinHistory:
     low, high = map(float, policy.reward_range)
-    pulled = np.zeros((horizon if problem.arms is None else 0, problem.dim))
+    pulled = padded(horizon if problem.arms is None else 0, problem.dim)
     return CoinHistory(int(policy.pseudo_rewards), low, high, pulled)
 
 
 @kernel
-def _toss(policy: CoinHistory, pulls: int, rng: np.random.Generator) -> float:
+def _toss(policy: CoinHistory, pulls: int, rng: Stream) -> float:
     coins = policy.pseudo_rewards * pulls
     return coins * policy.low + (policy.high - policy.low) * draw_heads(rng, coins)

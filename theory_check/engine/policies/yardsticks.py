@@ -1,11 +1,19 @@
-"""Policies to measure exponents against. They play orthonormal arms, where V is diagonal."""
+"""Policies to measure others against."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from theory_check.bandits.laws import Array
-from theory_check.engine.game import Game, assign, estimate
+from theory_check.engine.game import (
+    Game,
+    estimate,
+)
+from theory_check.engine.streams import Stream, draw_uniform
+from theory_check.engine.vectors import (
+    assign,
+    multiply,
+)
 
 
 class Boundary(NamedTuple):
@@ -13,27 +21,36 @@ class Boundary(NamedTuple):
     optimism: float
     turns: Array  # (1,) how many rivals have had their turn
 
-    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
         if step == 0:
             self.turns[0] = 0
         assign(game.theta, game.truth)
-        if rng.random() < self.optimism:
+        if draw_uniform(rng) < self.optimism:
             return
-        rival = 1 + self.turns[0] % (len(game.theta) - 1)
+        rival = 1 + self.turns[0] % (game.dim - 1)
         self.turns[0] += 1
-        spread = np.sqrt(1 / game.diagonal[0] + 1 / game.diagonal[rival])
+        own, other = game.lam + game.pulls[0], game.lam + game.pulls[rival]
+        spread = np.sqrt(1 / own + 1 / other)
         if self.radius * spread > game.truth[0]:
-            game.theta[0] -= self.radius / (spread * game.diagonal[0])
-            game.theta[rival] += self.radius / (spread * game.diagonal[rival])
+            game.theta[0] -= self.radius / (spread * own)
+            game.theta[rival] += self.radius / (spread * other)
 
 
 class ExploreThenCommit(NamedTuple):
     pulls: int
 
-    def propose(self, game: Game, step: int, watched: bool, rng: np.random.Generator) -> None:
-        dim = len(game.theta)
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
+        dim = game.dim
         if step < dim * self.pulls:
             game.theta[:] = 0.0
             game.theta[step % dim] = 1.0
         elif step == dim * self.pulls:
             estimate(game, game.theta)  # nothing overwrites it afterwards
+
+
+class Contrarian(NamedTuple):
+    factor: float = -1.0
+
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
+        estimate(game, game.theta)
+        multiply(game.theta, self.factor, game.theta)

@@ -1,0 +1,74 @@
+"""Workers on a Dask cluster."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+from theory_check.running.fingerprint import fingerprint
+from theory_check.running.workers import ClusterError, Result, Workers
+
+_WAIT_SECONDS = 10
+_ONE_AT_A_TIME = threading.Lock()  # the provers are not safe in threads
+_own_fingerprint = cache(fingerprint)
+
+
+@dataclass(frozen=True)
+class Cluster(Workers):
+    client: Any = None
+    is_local = False
+
+    def run(self, jobs: Sequence[Callable[[], Result]]) -> Iterator[Result]:
+        """Dask repeats elsewhere whatever a lost worker held."""
+        from distributed import as_completed
+
+        calls = [partial(_run_alone, _own_fingerprint(), job) for job in jobs]
+        pending = as_completed(
+            [
+                self.client.submit(call, pure=False, priority=-place)
+                for place, call in enumerate(calls)
+            ]
+        )
+        for future in pending:
+            try:
+                yield future.result()
+            except Exception as error:
+                raise ClusterError(f"the cluster failed: {error!r}") from error
+
+
+def _run_alone(code: str, job: Callable[[], Result]) -> Result:
+    _require_code(code)  # a worker may have joined since the start
+    with _ONE_AT_A_TIME:
+        return job()
+
+
+def _require_code(code: str) -> None:
+    if _own_fingerprint() != code:
+        raise ValueError("its source, Python or libraries differ from those here")
+
+
+@contextmanager
+def connect(address: str) -> Iterator[Cluster]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise ValueError("--scheduler needs Dask: pip install 'theory-check[cluster]'") from error
+    try:
+        client = Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ValueError(f"no Dask scheduler answers at {address!r}: {error}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+        except TimeoutError as error:
+            raise ValueError(f"the scheduler at {address!r} has no workers") from error
+        try:
+            workers = client.run(_require_code, _own_fingerprint())
+        except Exception as error:
+            raise ValueError(
+                f"a worker cannot be used: {error}; install this version of theory-check on each, "
+                "and restart it"
+            ) from error
+        yield Cluster(len(workers), client)
