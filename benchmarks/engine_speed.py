@@ -1,84 +1,121 @@
-"""Rounds per second of `simulate` against NumPy batched over runs, in one run on one core."""
+"""The engine's speed and memory, as ratios within one run. Needs Linux, to keep to one core."""
 
 import os
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
+import multiprocessing
 import time
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 import theory_check as tc
+from theory_check.bandits.descriptions import theorem_ensemble
+from theory_check.theory.setting import Setting
 
-DIM, NUM_ARMS, HORIZON, RUNS, MEMBERS, SCALE = 10, 50, 1000, 256, 100, 1.0
+DIM, NUM_ARMS, HORIZON, RUNS, MEMBERS = 10, 50, 1000, 256, 100
 REPEATS = 7
 
-
-def batched_numpy(problem, by_arm):
-    """Every member of every run is updated each round, in whole-array operations.
-
-    A member's Σ X_iZ_i is kept as a vector, as the paper has it, or as one sum of Z for each arm,
-    which saves a factor d in the update.
-    """
-    rng = np.random.Generator(np.random.SFC64(0))
-    arms, means, run = problem.arms, problem.arms @ problem.theta, np.arange(RUNS)
-    inverse = np.tile(np.eye(DIM), (RUNS, 1, 1))
-    sums = SCALE * rng.standard_normal((RUNS, DIM, MEMBERS))
-    arm_sums = np.zeros((RUNS, NUM_ARMS, MEMBERS))
-    regret = np.zeros(RUNS)
-    for _ in range(HORIZON):
-        member = rng.integers(MEMBERS, size=RUNS)
-        total = sums[run, :, member]
-        if by_arm:
-            total += arm_sums[run, :, member] @ arms
-        pulled = np.argmax(np.einsum("rij,rj->ri", inverse, total) @ arms.T, axis=1)
-        arm = arms[pulled]
-        reward = means[pulled] + rng.standard_normal(RUNS)
-        perturbed = reward[:, None] + SCALE * rng.standard_normal((RUNS, MEMBERS))
-        if by_arm:
-            arm_sums[run, pulled] += perturbed
-        else:
-            sums += arm[:, :, None] * perturbed[:, None, :]
-        gain = np.einsum("rij,rj->ri", inverse, arm)
-        inverse -= np.einsum("ri,rj->rij", gain / (1 + np.sum(arm * gain, 1))[:, None], gain)
-        regret += means.max() - means[pulled]
-    return regret
+_DIRECTIONS = np.random.default_rng(0).standard_normal((NUM_ARMS + 1, DIM))
+_DIRECTIONS /= np.linalg.norm(_DIRECTIONS, axis=1, keepdims=True)
+PROBLEM = tc.Problem(_DIRECTIONS[1:], _DIRECTIONS[0])
 
 
-def engine(problem, members):
-    return tc.simulate(problem, tc.Ensemble(members, SCALE), HORIZON, RUNS).regret
+def engine(members=MEMBERS, horizon=HORIZON, runs=RUNS, **options):
+    return tc.simulate(PROBLEM, tc.Ensemble(members), horizon, runs, **options).regret
 
 
-def main():
-    directions = np.random.default_rng(0).standard_normal((NUM_ARMS + 1, DIM))
-    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-    problem = tc.Problem(directions[1:], directions[0])
-    contenders = {
-        "NumPy, vector sums, m = 100": partial(batched_numpy, problem, by_arm=False),
-        "NumPy, sums by arm, m = 100": partial(batched_numpy, problem, by_arm=True),
-        "simulate, m = 100": partial(engine, problem, MEMBERS),
-        "simulate, m = 3,000,000": partial(engine, problem, 3_000_000),
-    }
-    regrets = {name: contender() for name, contender in contenders.items()}  # compiles, too
+def race(contenders):
+    """Each one's best time, and its result. They take turns, so a busy spell slows them all."""
+    results = {name: contender() for name, contender in contenders.items()}  # compiles, too
     seconds = dict.fromkeys(contenders, np.inf)
-    for _ in range(REPEATS):  # interleaved, so that a busy spell slows every contender
+    for _ in range(REPEATS):
         for name, contender in contenders.items():
             start = time.perf_counter()
             contender()
             seconds[name] = min(seconds[name], time.perf_counter() - start)
+    return seconds, results
 
-    print(f"d = {DIM}, K = {NUM_ARMS}, T = {HORIZON}, {RUNS} runs, best of {REPEATS}")
+
+def against_peers():
+    import peers  # once on one core, as JAX sizes its threads when it loads
+
+    sizes = (PROBLEM, MEMBERS, HORIZON)
+    seconds, regrets = race(
+        {
+            "simulate": engine,
+            "NumPy, a loop": partial(peers.numpy_loop, *sizes, 16),
+            "NumPy, batched, vector sums": partial(peers.numpy_batched, *sizes, RUNS, False),
+            "NumPy, batched, sums by arm": partial(peers.numpy_batched, *sizes, RUNS, True),
+            "JAX": peers.jax_scanned(*sizes, RUNS),
+            "bayesianbandits": partial(peers.bayesianbandits, PROBLEM, HORIZON, 2),
+            "mabwiser": partial(peers.mabwiser, PROBLEM, HORIZON, 2),
+        }
+    )
+    speeds = {name: len(regret) * HORIZON / seconds[name] for name, regret in regrets.items()}
     for name, regret in regrets.items():
         print(
-            f"{name:30}{RUNS * HORIZON / seconds[name]:12,.0f} rounds/s"
-            f"   mean regret {regret.mean():.1f} ± {regret.std() / np.sqrt(RUNS):.1f}"
+            f"{name:28}{speeds[name]:11,.0f} rounds/s; simulate is "
+            f"{speeds['simulate'] / speeds[name]:6.1f} times that; mean regret "
+            f"{regret.mean():.0f} ± {regret.std(ddof=1) / np.sqrt(len(regret)):.0f}"
         )
-    vector, by_arm, small, large = seconds.values()
-    print(f"simulate against NumPy with vector sums: {vector / small:.1f} times as fast")
-    print(f"simulate against NumPy with sums by arm: {by_arm / small:.1f} times as fast")
-    print(f"m = 3,000,000 against m = 100: {large / small:.2f} times the time")
+
+
+def scaling():
+    usual, *others = race(
+        {
+            "usual": engine,
+            "m = 3,000,000": partial(engine, members=3_000_000),
+            "ten times the horizon": partial(engine, horizon=10 * HORIZON),
+            "ten times the runs": partial(engine, runs=10 * RUNS),
+        }
+    )[0].items()
+    for name, seconds in others:
+        print(f"{name}: {seconds / usual[1]:.2f} times the time")
+
+
+def census():
+    draws = 2 * 10**7
+    for members in (1000, 4000, theorem_ensemble(Setting(DIM, NUM_ARMS, 10_000)).members):
+        rng, out, horizon = np.random.default_rng(0), np.empty(members), draws // members
+
+        def normals(rng=rng, out=out, horizon=horizon):
+            for _ in range(horizon):
+                rng.standard_normal(out=out)
+
+        counted = partial(engine, members, horizon, 1, census=True)
+        theirs, ours = race({"NumPy": normals, "census": counted})[0].values()
+        print(f"census, m = {members:,}: {theirs / ours:.2f} times NumPy's normals per second")
+
+
+def workers():
+    contenders = {jobs: partial(engine, runs=80 * RUNS, jobs=jobs) for jobs in (1, 2)}
+    one, two = race(contenders)[0].values()
+    print(f"two workers: {one / two:.2f} times as fast as one")
+
+
+def _peak_megabytes(policy, horizon):
+    tc.simulate(PROBLEM, policy, horizon)
+    status = dict(line.split(":") for line in Path("/proc/self/status").read_text().splitlines())
+    return int(status["VmHWM"].split()[0]) * 1024 / 1e6
+
+
+def memory():
+    paper = theorem_ensemble(Setting(DIM, NUM_ARMS, 10**7))
+    for horizon in (10**7, 10**8):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            peak = fresh.submit(_peak_megabytes, paper, horizon).result()
+        print(f"T = {horizon:.0e}, m = {paper.members:,}: a peak of {peak:.0f} MB")
 
 
 if __name__ == "__main__":
-    main()
+    print(f"d = {DIM}, K = {NUM_ARMS}, T = {HORIZON}, m = {MEMBERS}, best of {REPEATS}")
+    workers()
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    against_peers()
+    scaling()
+    census()
+    memory()

@@ -21,6 +21,8 @@ def probability_at_most(trial: Trial, flags: ArrayLike, limit: float, event: str
     flags = np.asarray(flags)
     if flags.dtype != bool or flags.ndim != 1 or flags.size == 0:
         raise ValueError(f"flags must be one bool for each run, not {flags.dtype} {flags.shape}")
+    if not trial.false_alarm:
+        raise ValueError('only a check of the kind "monte-carlo" has a share of the error budget')
     if not limit > 0:
         raise ValueError(
             f"limit must be above 0, not {limit}; for an event that is impossible, search"

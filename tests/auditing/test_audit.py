@@ -11,7 +11,8 @@ import theory_check as tc
 from theory_check.auditing import laws
 from theory_check.auditing.claim import ASPECTS
 from theory_check.auditing.controls import Sampler, as_factory
-from theory_check.auditing.observations import observe_ensemble, observe_thompson
+from theory_check.auditing.members import observe_ensemble
+from theory_check.auditing.observations import observe_thompson
 from theory_check.auditing.scenarios import SCENARIOS
 from theory_check.auditing.subject import Subject
 from theory_check.claims.common.wrong_ensembles import ScaleTooLarge, ScaleTooSmall, Wrong
@@ -112,6 +113,11 @@ def antithetic(self):
     return self.last
 
 
+def prefetched(self):
+    ready, self.ready = vars(self).get("ready", Sampler.sample(self)), Sampler.sample(self)
+    return ready
+
+
 def rewound_by_update(self, arm, reward):
     Sampler.update(self, arm, reward)
     self.start = getattr(self, "start", self.rng.bit_generator.state)
@@ -131,8 +137,11 @@ def rewound_by_update(self, arm, reward):
         ({"root": lambda self: Sampler.root(self).T}, "variance", "needs transposing"),
         ({"estimate": lambda self: self.moment}, "mean", "not multiplied by V⁻¹"),
         ({"noise": lambda self: np.clip(Sampler.noise(self), -3, 3)}, "shape", "clipped"),
-        ({"noise": antithetic}, "serial", "1 apart have a correlation of -1.00"),
+        ({"noise": antithetic}, "serial", "lag 1 have a correlation of -1.00"),
         ({"update": forgetful}, "variance", "After 701 updates"),
+        ({"update": lambda self, x, y: y and Sampler.update(self, x, y)}, "mean", "5 updates"),
+        ({"sample": prefetched}, "mean", "In the first draw after 1 update"),
+        ({"sample": prefetched}, "mean", "θ̂ is that of one update earlier"),
         ({"update": rewound_by_update}, "mean", "one draw each"),
         (
             {"update": keeps_only_the_last_unsampled_update, "sample": flushes_then_samples},
@@ -144,6 +153,32 @@ def rewound_by_update(self, arm, reward):
 )
 def test_a_finding_says_what_was_seen_and_where(methods, check, words):
     assert words in failed_checks("thompson", changed(**methods))[check]
+
+
+def test_a_wrong_mean_is_not_blamed_on_the_noise_or_on_a_mistake_that_other_setups_rule_out():
+    clipped = changed(update=lambda self, x, y: Sampler.update(self, x, np.clip(y, -3, 3)))
+    found = failed_checks("thompson", clipped, SCENARIOS[:2])
+    assert list(found) == ["mean"]
+    assert "It fits" not in found["mean"]
+
+
+class KeepsItsMemberAcrossUpdates(PerMemberSolve):
+    member, updated = 0, False
+
+    def sample(self):
+        if not self.updated:
+            self.member = self.setup.rng.integers(len(self.sums))
+        self.updated = False
+        return np.linalg.solve(self.gram, self.sums[self.member])
+
+    def update(self, x, y):
+        super().update(x, y)
+        self.updated = True
+
+
+def test_a_selection_that_outlives_an_update_is_caught():
+    found = failed_checks("ensemble", KeepsItsMemberAcrossUpdates)
+    assert "the one drawn before it 100% of the time" in found["selection"]
 
 
 def draws_in_update(self, arm, reward):

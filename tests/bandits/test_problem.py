@@ -18,7 +18,7 @@ from theory_check.bandits.problem import spiral_arms
         (([[1.0], [1.0, 0.0]], [1, 0]), "real numbers"),
         (([[1j, 0]], [1, 0]), "real numbers"),
         (([[1.0, 0.0]], [1, 0], -1), "sigma"),
-        (([[1.0, 0.0]], [1, 0], 1, "cauchy"), "noise"),
+        (([[1.0, 0.0]], [1, 0], 1, "laplace"), "noise"),
     ],
 )
 def test_a_bad_problem_is_refused(arguments, cause):

@@ -37,6 +37,13 @@ def report(folder, line, *more):
     ("line", "status", "verdict", "words"),
     [
         ("C = claim()", 0, "proved", "\\<script>"),
+        ("C = claim(controls=[tc.Control('k', '', {'typo': 1})])", 3, "inconclusive", "k gave no"),
+        (
+            "C = claim(lambda trial, **_: tc.lemmas.probability_at_most(trial, [True], 0.5, ''))",
+            3,
+            "inconclusive",
+            "share of the error budget",
+        ),
         ("C = claim(controls=[])", 3, "inconclusive", "no control"),
         ("C = claim(rests_on=['hoeffding'])", 0, "supported", "not in this report"),
         ("C = claim(lambda trial, **changes: True)", 3, "inconclusive", "not an Outcome"),

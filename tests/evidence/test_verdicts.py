@@ -41,7 +41,7 @@ def check(verdict, name="a", control="refuted", **options):
 
 
 def claim(*checks, name="top", **options):
-    return Claim(name, "", "", "", checks, **options)
+    return Claim(name, "", "", checks, **options)
 
 
 def judge(*claims):
@@ -69,11 +69,14 @@ def test_a_claim_is_as_strong_as_its_weakest_check(verdicts, expected):
 
 def test_support_needs_every_control_caught():
     missed, lacking = (
-        judge(claim(check("proved", control="inconclusive"))),
+        judge(claim(check("proved", control="supported"))),
         judge(claim(check("supported", control=""))),
     )
     assert (missed.verdict, lacking.verdict) == ("inconclusive", "inconclusive")
-    assert missed.evidence == "a: A control got through: y, z. a is proved."
+    assert missed.evidence == "a: A control got through: y. A control got through: z. a is proved."
+    crashed = judge(claim(check("proved", control="inconclusive")))
+    assert crashed.verdict == "inconclusive"
+    assert crashed.evidence.startswith("a: The control y gave no verdict. a is inconclusive. The c")
     assert (
         lacking.evidence
         == "a: This check has no control, so nothing shows that it can fail. a is supported."
@@ -185,7 +188,7 @@ def test_an_erratum_is_confirmed_by_all_its_witnesses_and_changes_no_verdict():
 def test_a_crash_is_inconclusive():
     outcome = Task("t", lambda trial: 1 / 0, TRIAL).run()[1]
     assert outcome == Outcome(
-        Verdict.INCONCLUSIVE, "The test crashed with ZeroDivisionError: division by zero"
+        Verdict.INCONCLUSIVE, "The test crashed with `ZeroDivisionError: division by zero`"
     )
 
 

@@ -68,14 +68,10 @@ def _wrong_covariances(history: History) -> dict[str, Array]:
     }
 
 
-def _guess(fitting: list[str]) -> str:
-    return f"It fits if {', or if '.join(fitting[:2])}." * bool(fitting)
-
-
-def of_covariance(draws: Draws) -> str:
+def of_covariance(draws: Draws) -> tuple[str, ...]:
     history = draws.probe.history
     if history is None:
-        return ""
+        return ()
     seen, root = np.atleast_2d(np.cov(draws.flat.T)), history.scenario.scale * history.whitener
 
     def fits(covariance: Array) -> bool:
@@ -85,16 +81,19 @@ def of_covariance(draws: Draws) -> str:
             np.all(np.abs(seen - whitened) <= _ERRORS * np.sqrt(spread / len(draws.flat)) + 1e-6)
         )
 
-    return _guess([name for name, each in _wrong_covariances(history).items() if fits(each)])
+    return tuple(name for name, each in _wrong_covariances(history).items() if fits(each))
 
 
-def of_mean(draws: Draws) -> str:
+def of_mean(draws: Draws) -> tuple[str, ...]:
     history = draws.probe.history
     if history is None:
-        return ""
+        return ()
     moment = history.rewards @ history.arms
+    earlier_moment = history.rewards[:-1] @ history.arms[:-1]
     wrong = {
-        "the rewards are ignored, or reach θ̂ an update late": history.earlier().estimate,
+        "the rewards are ignored": 0 * moment,
+        "θ̂ is that of one update earlier": history.earlier().estimate,
+        "each reward arrives one update late": np.linalg.solve(history.gram, earlier_moment),
         **{name: np.linalg.solve(each, moment) for name, each in _wrong_grams(history).items()},
         "Σxy is not multiplied by V⁻¹": moment,
         "the scale multiplies θ̂ as well": history.scenario.scale * history.estimate,
@@ -106,10 +105,8 @@ def of_mean(draws: Draws) -> str:
         draws.flat.mean(axis=0),
         _ERRORS * draws.flat.std(axis=0) / np.sqrt(len(draws.flat)),
     )
-    return _guess(
-        [
-            name
-            for name, each in wrong.items()
-            if np.all(np.abs(history.whiten(each) - seen) <= margin)
-        ]
+    return tuple(
+        name
+        for name, each in wrong.items()
+        if np.all(np.abs(history.whiten(each) - seen) <= margin)
     )

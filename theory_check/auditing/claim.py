@@ -8,7 +8,8 @@ import numpy as np
 
 from theory_check.auditing import controls, laws
 from theory_check.auditing.guarantee import guarantee
-from theory_check.auditing.observations import Observations, observe_ensemble, observe_thompson
+from theory_check.auditing.members import observe_ensemble
+from theory_check.auditing.observations import Observations, observe_thompson
 from theory_check.auditing.rules import require_rules
 from theory_check.auditing.scenarios import SCENARIOS, Pins, Scenario
 from theory_check.auditing.subject import PolicyError, Subject

@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from theory_check.auditing import causes
-from theory_check.auditing.observations import Draws, Selections
+from theory_check.auditing.observations import Draws, Selections, Turns
 from theory_check.bandits.laws import Array
 from theory_check.evidence.words import number, percent
 
@@ -21,6 +21,8 @@ class Departure:
     chance: float
     seen: str
     cause: str = ""
+    fits: tuple[str, ...] = ()
+    """The known mistakes that would give these draws. They say more than `cause`."""
 
 
 NONE = Departure(1.0, "there was nothing to compare")
@@ -59,7 +61,7 @@ def mean(draws: Draws) -> Departure:
     if history := draws.probe.history:
         found = history.estimate + np.linalg.solve(history.whitener.T, means)
         seen += f": it is {causes.vector(found)} where θ̂ is {causes.vector(history.estimate)}"
-    return Departure(chance, seen, causes.of_mean(draws))
+    return Departure(chance, seen, fits=causes.of_mean(draws))
 
 
 def variance(draws: Draws) -> Departure:
@@ -74,7 +76,8 @@ def variance(draws: Draws) -> Departure:
     if not even:
         ratio, error = max(ratios[1:], key=lambda each: max(each, 1 / each)), np.sqrt(2 / count)
     seen = f"the variance {'' if even else 'in one direction '}is "
-    return Departure(chance, seen + causes.factor(ratio, error, draws), causes.of_covariance(draws))
+    seen += causes.factor(ratio, error, draws)
+    return Departure(chance, seen, fits=causes.of_covariance(draws))
 
 
 def correlation(draws: Draws) -> Departure:
@@ -89,8 +92,8 @@ def correlation(draws: Draws) -> Departure:
         f"{found[place]:.2f}, where it should be 0"
     )
     shared = "The coordinates draw the same noise: one draw is shared, or a generator was copied."
-    cause = causes.of_covariance(draws) or (shared if abs(found[place]) > 0.99 else "")
-    return Departure(chance, seen, cause)
+    cause = shared if abs(found[place]) > 0.99 else ""
+    return Departure(chance, seen, cause, causes.of_covariance(draws))
 
 
 def shape(draws: Draws) -> Departure:
@@ -138,7 +141,7 @@ def serial(draws: Draws) -> Departure:
     chance, lag, value = min(found)
     return Departure(
         len(found) * chance,
-        f"draws that are {lag} apart have a correlation of {value:.2f}",
+        f"draws at lag {lag} have a correlation of {value:.2f}",
         "Noise is carried over from earlier draws, or generators were copied or reseeded.",
     )
 
@@ -155,15 +158,17 @@ def between_members(draws: Draws) -> Departure:
     return Departure(
         _least(law.cdf(ratio), law.sf(ratio))[0],
         f"members have a correlation of {value:.2f} with one another",
-        "They share a perturbation." if value > 0 else "Their draws are centred or antithetic.",
+        "They share a perturbation."
+        if value > 0
+        else "Their draws are centred, antithetic or reused.",
     )
 
 
 def selection(seen: Selections) -> Departure:
-    if seen.found != seen.members or seen.members == 1:
+    if seen.members == 1 or len(seen.chosen) <= max(LAGS):
         return NONE
     chosen, share = seen.chosen, 1 / seen.members
-    counts = np.bincount(chosen)
+    counts = np.bincount(chosen, minlength=seen.members)
     uneven, place = _binomial(counts, len(chosen), share)
     repeats = np.array([np.count_nonzero(chosen[lag:] == chosen[:-lag]) for lag in LAGS])
     pairs = len(chosen) - np.array(LAGS)
@@ -173,8 +178,20 @@ def selection(seen: Selections) -> Departure:
         cause = "The selection is weighted, or a rounded number selects."
     else:
         text = (
-            f"draws that are {LAGS[at]} apart select the same member "
+            f"draws at lag {LAGS[at]} select the same member "
             f"{percent(repeats[at] / pairs[at])} of the time"
         )
         cause = "Members are taken in turn or from a shuffled deck, or a selection is kept."
     return Departure(2 * min(uneven, sticky), f"{text}, where 1/m is {percent(share)}", cause)
+
+
+def kept_selection(seen: Turns) -> Departure:
+    rounds, share = len(seen.first.chosen), 1 / seen.first.members
+    if share == 1:
+        return NONE
+    return Departure(
+        _binomial(np.array(seen.kept), rounds, share)[0],
+        f"the member is the one drawn before it {percent(seen.kept / rounds)} of the time, where "
+        f"1/m is {percent(share)}",
+        "A selection outlives the update, or the update rules one out.",
+    )

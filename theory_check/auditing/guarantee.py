@@ -1,7 +1,7 @@
 """Theorem 2 for any policy: its measured γ and p, and the bound that they imply."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -113,6 +113,7 @@ def _measure(
         with_limits(name, rounds, [mean_of(each.curves[:, step - 1]) for step in rounds])
         for name, each in {"your policy": own, "LinTS": theirs}.items()
     ]
+    series[1] = replace(series[1], style="rings")  # which cannot hide the same values
     return measured, cells, Plot(f"Regret at {scenario}", "round", "mean regret", series)
 
 

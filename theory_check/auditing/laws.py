@@ -1,6 +1,8 @@
 """From the departures of all probes to one outcome, which names the smallest history that fails."""
 
+import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import scipy
@@ -27,6 +29,21 @@ def _finding(probe: Probe, departure: Departure) -> Outcome:
     return Outcome(Verdict.REFUTED, summary, witness=witness)
 
 
+def _explained(
+    probe: Probe, departure: Departure, found: Sequence[tuple[Probe, Departure]]
+) -> Departure:
+    """A mistake is named only if it also fits every other history that is no longer."""
+    others = [
+        each.fits
+        for other, each in found
+        if other.history and other.first == probe.first and other.updates <= probe.updates
+    ]
+    fits = [name for name in departure.fits if all(name in each for each in others)]
+    if not fits:
+        return departure
+    return replace(departure, cause=f"It fits if {', or if '.join(fits[:2])}.")
+
+
 def _judge(
     trial: Trial, found: Sequence[tuple[Probe, Departure]], samples: int, detects: str
 ) -> Outcome:
@@ -35,8 +52,10 @@ def _judge(
         return Outcome(Verdict.VACUOUS, "At these setups there is nothing to compare.")
     failing = [pair for pair in found if pair[1].chance < trial.false_alarm / len(found)]
     if failing:
-        smallest = min(failing, key=lambda pair: (pair[0].updates, pair[1].chance))
-        return _finding(*smallest).having(samples=samples, detects=detects)
+        probe, smallest = min(failing, key=lambda pair: (pair[0].updates, pair[1].chance))
+        return _finding(probe, _explained(probe, smallest, found)).having(
+            samples=samples, detects=detects
+        )
     probe, nearest = min(found, key=lambda pair: pair[1].chance)
     summary = (
         f"None of {counted(len(found), 'probe')} departs by more than chance allows. Nearest: "
@@ -66,7 +85,7 @@ def _test(
     describe: Callable[[float], str],
 ) -> Outcome:
     """`describe` words a departure that is so many standard deviations of one draw."""
-    with np.errstate(all="ignore"):  # a wrong policy may have no variance at all
+    with warnings.catch_warnings(action="ignore"):  # a wrong policy may have no variance at all
         found = [(each.probe, test(each)) for each in draws]
     sizes = [len(each.flat) for each in draws] or [1]
     errors = _errors(
@@ -74,8 +93,8 @@ def _test(
     )
     usual, least = (errors / np.sqrt(count) for count in (np.median(sizes), min(sizes)))
     detects = (
-        f"about {describe(usual)} at most probes, and {describe(least)} at the one with the fewest "
-        "draws"
+        f"roughly {describe(usual)} at most probes, and {describe(least)} at the one with the "
+        "fewest draws"
     )
     return _judge(trial, found, sum(sizes), detects)
 
@@ -89,7 +108,7 @@ def _pooled(draws: Sequence[Draws]) -> list[Draws]:
 
 
 def _correlation_of(size: float) -> str:
-    return f"a correlation of {number(min(size, 1), 2)}"
+    return f"a correlation of {number(size, 2)}" if size < 1 else "no correlation"
 
 
 def mean(trial: Trial, seen: Observations) -> Outcome:
@@ -101,11 +120,20 @@ def mean(trial: Trial, seen: Observations) -> Outcome:
     )
 
 
-def variance(trial: Trial, seen: Observations) -> Outcome:
+def _centred(trial: Trial, seen: Observations) -> tuple[list[Draws], list[Draws]]:
+    """The draws, and their pool. A wrong mean would pass for spread wherever histories mix."""
     draws = _spread_out(seen)
+    frozen = [each for each in draws if each.probe.history]
+    if _test(trial, frozen, departures.mean, str).rejects:
+        return frozen, []
+    return draws, _pooled(draws)
+
+
+def variance(trial: Trial, seen: Observations) -> Outcome:
+    draws, pool = _centred(trial, seen)
     outcome = _test(
         trial,
-        draws + _pooled(draws),
+        draws + pool,
         departures.variance,
         lambda size: f"a scale wrong by {percent(size / np.sqrt(2))}",
     )
@@ -121,7 +149,7 @@ def variance(trial: Trial, seen: Observations) -> Outcome:
 
 
 def correlation(trial: Trial, seen: Observations) -> Outcome:
-    return _test(trial, _spread_out(seen), departures.correlation, _correlation_of)
+    return _test(trial, _centred(trial, seen)[0], departures.correlation, _correlation_of)
 
 
 def shape(trial: Trial, seen: Observations) -> Outcome:
@@ -142,7 +170,7 @@ def shape(trial: Trial, seen: Observations) -> Outcome:
 
 
 def serial(trial: Trial, seen: Observations) -> Outcome:
-    draws = [each for each in _spread_out(seen) if each.ordered]
+    draws = [each for each in _centred(trial, seen)[0] if each.ordered]
     return _test(trial, draws, departures.serial, lambda size: _correlation_of(1.5 * size))
 
 
@@ -151,9 +179,14 @@ def independent_members(trial: Trial, seen: Observations) -> Outcome:
 
 
 def selection(trial: Trial, seen: Observations) -> Outcome:
-    found = [(each.probe, departures.selection(each)) for each in seen.selections]
+    whole = [each for each in seen.selections if each.found == each.members]
+    whole += [each.first for each in seen.turns]
+    found = [(each.probe, departures.selection(each)) for each in whole]
+    found += [(each.first.probe, departures.kept_selection(each)) for each in seen.turns]
     longest = max(seen.selections, key=lambda each: len(each.chosen))
-    size = _errors(trial, 30 * len(found)) * np.sqrt((longest.members - 1) / len(longest.chosen))
+    size = _errors(trial, 30 * len(found) or 1) * np.sqrt(
+        (longest.members - 1) / len(longest.chosen)
+    )
     detects = (
         f"one member's chance wrong by about {percent(size)} of itself, before any data or late"
     )

@@ -1,11 +1,9 @@
 """Probing a policy. What comes back is in coordinates where the right law is standard normal."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-import scipy
 
 from theory_check.auditing.scenarios import (
     HORIZON,
@@ -20,9 +18,7 @@ from theory_check.bandits.plain import Ridge
 from theory_check.evidence.words import counted
 
 DRAWS = 3000
-MEMBERS_SEEN = 1500
-_UPDATES_A_PROBE = 4000
-_MEMBER_ROUNDS = 4000
+FIRST_DRAWS = 150
 DRIFT_ALLOWED = 0.05
 """In standard deviations of W. It is far above the rounding of float32."""
 
@@ -35,6 +31,8 @@ class Probe:
     scenario: Scenario | None
     updates: int
     history: History | None = None
+    first: bool = False
+    """Whether each draw was the first after the history, from a policy of its own."""
 
     @classmethod
     def frozen(cls, history: History) -> "Probe":
@@ -79,11 +77,20 @@ class Tracking:
     rounds: int
 
 
+@dataclass(frozen=True)
+class Turns:
+    """The member drawn first after each update, and how often it was the last one drawn before."""
+
+    first: Selections
+    kept: int
+
+
 @dataclass
 class Observations:
     draws: list[Draws] = field(default_factory=list)
     selections: list[Selections] = field(default_factory=list)
     trackings: list[Tracking] = field(default_factory=list)
+    turns: list[Turns] = field(default_factory=list)
 
 
 def replay(subject: Subject, history: History, rng: np.random.Generator) -> Handle:
@@ -109,8 +116,17 @@ def observe_thompson(
             thetas, probe = replay(subject, history, rng).samples(DRAWS), Probe.frozen(history)
             seen.selections.append(Selections(probe, DRAWS, label(thetas)))
             seen.draws.append(Draws(probe, history.whiten(thetas)[:, None], ordered=True))
+            if 0 < len(history.pulls) <= 5:
+                seen.draws.append(_first_draws(subject, history, rng))
         seen.draws.append(_one_draw_a_round(subject, long_history(scenario, HORIZON, rng), rng))
     return seen
+
+
+def _first_draws(subject: Subject, history: History, rng: np.random.Generator) -> Draws:
+    """In play every draw is the first after an update, and a stale one would hide among many."""
+    thetas = np.array([replay(subject, history, rng).sample() for _ in range(FIRST_DRAWS)])
+    probe = replace(Probe.frozen(history), where=f"in the first draw {history}", first=True)
+    return Draws(probe, history.whiten(thetas)[:, None])
 
 
 def _one_draw_a_round(subject: Subject, history: History, rng: np.random.Generator) -> Draws:
@@ -122,88 +138,3 @@ def _one_draw_a_round(subject: Subject, history: History, rng: np.random.Generat
         ridge.update(arm, reward)
     probe = Probe(f"over {counted(len(values), 'round')} of one draw each", scenario, len(values))
     return Draws(probe, np.array(values)[:, None] / scenario.scale, ordered=True)
-
-
-def _draws_to_see_all(members: int, miss: float) -> int:
-    return math.ceil(members * math.log(members / miss))
-
-
-def _list_members(policy: Handle) -> Array | None:
-    """All m members, shape (m, d), or None if they did not all come up."""
-    members, found = policy.scenario.members, {}
-    for _ in range(_draws_to_see_all(members, 1e-4)):
-        theta = policy.sample()
-        found[theta.astype(np.float32).tobytes()] = theta
-        if len(found) == members:
-            return np.array(list(found.values()))
-    return None
-
-
-def _selections(
-    subject: Subject, history: History, count: int, rng: np.random.Generator
-) -> Selections:
-    """Two members may coincide in float32, so a wrong number must show in three fresh policies."""
-    members = history.scenario.members
-    for _ in range(3):
-        thetas = replay(subject, history, rng).samples(max(count, _draws_to_see_all(members, 1e-4)))
-        seen = Selections(Probe.frozen(history), members, label(thetas))
-        if seen.found == members:
-            break
-    return seen
-
-
-def observe_ensemble(
-    subject: Subject, scenarios: Sequence[Scenario], rng: np.random.Generator
-) -> Observations:
-    seen = Observations()
-    for scenario in scenarios:
-        for place, history in enumerate(frozen_histories(scenario, rng)):
-            selections = _selections(subject, history, DRAWS * (place in (0, 5)), rng)
-            seen.selections.append(selections)
-            if selections.found == scenario.members:
-                seen.draws += _members_of_many(subject, history, rng)
-        if selections.found == scenario.members and scenario.dim > 1:
-            rounds = min(HORIZON, max(8, _MEMBER_ROUNDS // scenario.members))
-            _track(subject, long_history(scenario, rounds, rng), rng, seen)
-    return seen
-
-
-def _members_of_many(subject: Subject, history: History, rng: np.random.Generator) -> list[Draws]:
-    wanted = min(
-        MEMBERS_SEEN / history.scenario.members, _UPDATES_A_PROBE / max(len(history.pulls), 1)
-    )
-    lists = [_list_members(replay(subject, history, rng)) for _ in range(max(2, math.ceil(wanted)))]
-    whole = [history.whiten(each) for each in lists if each is not None]
-    return [Draws(Probe.frozen(history), np.array(whole))] * (len(whole) > 1)
-
-
-def _track(
-    subject: Subject, history: History, rng: np.random.Generator, seen: Observations
-) -> None:
-    """Follow the members through a run. An update adds x(y + Zʲ) to Vθʲ, and nothing else."""
-    scenario = history.scenario
-    policy, ridge = subject.start(scenario, rng), Ridge(scenario.dim, scenario.lam)
-    unit, worst, recovered = np.sqrt(scenario.lam) * scenario.scale, 0.0, []
-    members = _list_members(policy)
-    for arm, reward in zip(history.arms, history.rewards, strict=True):
-        before = None if members is None else members @ ridge.gram
-        policy.update(arm, reward)
-        ridge.update(arm, reward)
-        members = _list_members(policy)
-        if before is None or members is None or arm @ arm < 1e-4:
-            continue
-        after, across = members @ ridge.gram, np.eye(len(arm)) - np.outer(arm, arm) / (arm @ arm)
-        moves = scipy.spatial.distance.cdist(before @ across, after @ across) / unit
-        rows, matches = scipy.optimize.linear_sum_assignment(moves)
-        members, worst = members[matches], max(worst, moves[rows, matches].max())
-        if worst > DRIFT_ALLOWED:
-            break
-        # Members that are too near to tell apart would swap their Z. This does not look at Z.
-        if np.count_nonzero(moves < 2 * DRIFT_ALLOWED) == len(members):
-            recovered.append((after[matches] - before) @ arm / (arm @ arm) - reward)
-    probe = Probe(f"by update {ridge.rounds}", scenario, ridge.rounds)
-    seen.trackings.append(Tracking(probe, worst, ridge.rounds))
-    if len(recovered) >= 20:
-        where = f"in the Z recovered from {counted(len(recovered), 'round')}"
-        values = np.array(recovered)[:, :, None] / scenario.scale
-        seen.draws.append(Draws(Probe(where, scenario, ridge.rounds), values, ordered=True))

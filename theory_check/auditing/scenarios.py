@@ -112,6 +112,7 @@ def history(
     """Rewards are large against s, of either sign, and short in decimals."""
     means = scenario.arms[pulls] @ np.cos(np.arange(scenario.dim))
     rewards = scenario.scale * (means + 3 * rng.standard_normal(len(pulls)))
+    rewards[1::4] = 0  # as clicks mostly are, and as a test of `if y` would skip
     # The last is far from any estimate, so that a state that lags by one update shows.
     rewards[-1:] = 12 * scenario.scale
     return History(scenario, pulls, np.array([float(f"{y:.2g}") for y in rewards]), back_to_back)

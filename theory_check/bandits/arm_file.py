@@ -56,9 +56,11 @@ def _fitted(table: ArmTable, rescale: bool) -> ArmTable:
     if length <= 1 + LENGTH_ROUNDING:
         return table
     if length > 1 + _SAVED_ROUNDING and not rescale:
+        is_whole = table.arms.shape[1] == 2 and np.all(table.arms % 1 == 0)
+        doubt = ", unless each row is one number with a decimal comma, which needs a point here"
         raise ValueError(
             f"the arm in {place} has length {length:.6g}, and the theory needs at most 1; "
-            "pass --rescale to divide every arm by that"
+            f"pass --rescale to divide every arm by that{doubt if is_whole else ''}"
         )
     note = f"every arm is divided by {length:.9g}, the length of the one in {place}"
     return replace(table, arms=table.arms / length, notes=[*table.notes, note])

@@ -126,7 +126,9 @@ def _has_names(heading: _Row | None, rows: list[_Row]) -> bool:
         return False
     if heading and heading.cells[0] == "" and len(heading.cells) == len(rows[0].cells):
         return True
-    if all(cell.isdigit() for cell in column) and max(map(int, column)) > 1:
+    has_fractions = not all(cell.lstrip("-").isdigit() for row in rows for cell in row.cells)
+    is_index = len(rows) > 1 and _counts_up(column) and has_fractions
+    if is_index or (all(cell.isdigit() for cell in column) and max(map(int, column)) > 1):
         raise ValueError(
             f"the first column, from line {rows[0].line}, could be labels or coordinates; "
             "pass --names or --no-names"
@@ -139,7 +141,7 @@ def _numbers(rows: list[_Row], named: bool) -> Array:
     marks: dict[str, int] = {}
     for row in rows:
         if len(row.cells) != width:
-            raise ValueError(f"{row} has {len(row.cells)} values, but {rows[0]} has {width}")
+            raise ValueError(f"{row} has a width of {len(row.cells)}, but {rows[0]} of {width}")
         for column, cell in list(enumerate(row.cells, 1))[named:]:
             if not _is_number(cell):
                 remedy = "; if this column holds names, pass --names" * (column == 1)
@@ -162,7 +164,8 @@ def parse_table(text: str, header: bool | None = None, names: bool | None = None
     comments = [row for row in every if row.is_comment]
     rows = [row for row in every if not row.is_comment]
     if not any(row.numbers for row in rows):
-        raise ValueError("it holds no numbers")
+        example = f", as in {rows[0]}" if rows else ""
+        raise ValueError(f"it holds no numbers that stand alone between separators{example}")
     start, has_text_header = _below_the_text(rows)
     if not has_text_header:
         start += _has_header(rows[start], rows[start + 1 :]) if header is None else header
@@ -175,4 +178,4 @@ def parse_table(text: str, header: bool | None = None, names: bool | None = None
     notes += [f"{row} is a comment" for row in comments]
     notes += ["the first column holds names"] * named
     labels = [row.cells[0] for row in rows] * named
-    return ArmTable(_numbers(rows, named), [f"line {row.line}" for row in rows], labels, notes)
+    return ArmTable(_numbers(rows, named), list(map(str, rows)), labels, notes)

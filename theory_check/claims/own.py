@@ -31,10 +31,11 @@ def load_own_claims(paths: Sequence[Path], taken: Collection[str]) -> list[Claim
         raise ValueError(f"these claims rest on one another: {', '.join(error.args[1])}") from error
     sampled = sum(check.kind == "monte-carlo" for claim in claims for check in claim.checks)
     share = REPORT_FALSE_ALARM * RESERVE / max(sampled, 1)
-    return [
-        replace(claim, checks=[replace(check, false_alarm=share) for check in claim.checks])
-        for claim in claims
-    ]
+
+    def funded(check: Check) -> Check:
+        return replace(check, false_alarm=share if check.kind == "monte-carlo" else 0.0)
+
+    return [replace(claim, checks=list(map(funded, claim.checks))) for claim in claims]
 
 
 def run_file(path: Path) -> dict[str, Any]:

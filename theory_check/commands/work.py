@@ -60,10 +60,10 @@ def run_with_progress(
     if plays_here and not is_compiled():
         console.print("Compiling the engine, once. This takes about half a minute.")
         compile_engine(jobs)
-    minutes = max(1, round(total_cost(tasks, jobs).seconds / 60))
+    minutes = round(total_cost(tasks, jobs).seconds / 60)
+    time = f"roughly {minutes} minutes" if minutes > 1 else "a minute or less"
     console.print(
-        f"Running {counted(len(tasks), 'test')} on {counted(jobs, 'worker')}, in roughly "
-        f"{counted(minutes, 'minute')}.",
+        f"Running {counted(len(tasks), 'test')} on {counted(jobs, 'worker')}, in {time}.",
         soft_wrap=True,
     )
     with Progress(BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=console) as bar:

@@ -90,28 +90,28 @@ class Workload:
 
     def seconds(self, runs: float) -> float:
         dim, arms = float(self.dim), float(self.num_arms)
-        nanoseconds = 50 + 15 * dim + 2 * dim**2 + arms * (5 + 0.4 * dim)
-        nanoseconds += (20 * dim + 3 * dim**2) * self.recorded / self.horizon
+        nanoseconds = 100 + 8 * dim + 0.5 * dim**2 + arms * (1 + 0.2 * dim)
+        nanoseconds += (200 + 0.5 * dim**2) * self.recorded / self.horizon
         if isinstance(self.policy, LinUCB):
-            nanoseconds += arms * (10 + dim**2) if arms else 20_000 + 200 * dim**2 + 5 * dim**3
+            nanoseconds += arms * (10 + dim**2 / 8) if arms else 8000 + 60 * dim**2 + 2 * dim**3
         elif isinstance(self.policy, BernoulliLinPHE):
             groups = min(arms, self.horizon) or self.horizon / 2
             nanoseconds += groups * (10 + dim) + self.policy.pseudo_rewards * self.horizon / 10
         elif isinstance(self.policy, GradientEnsemble):
             nanoseconds += self.policy.members * (
-                10 + (self.policy.steps + 4) * dim * (1 + dim / 4)
+                3 + (self.policy.steps + 4) * dim * (1 + dim / 4) / 5
             )
         elif isinstance(self.policy, AnyEnsemble):
             if self.census:
-                nanoseconds += self.policy.members * (7 + 1.5 * dim)
+                nanoseconds += self.policy.members * (2 + 0.25 * dim)
             elif isinstance(self.policy, Ensemble) and self.policy.perturbation != "gaussian":
                 nanoseconds += 3 * min(self.policy.members, self.horizon)
             elif not arms:
-                nanoseconds += dim**3 / 2
+                nanoseconds += 40 * dim + dim**3 / 8
         return 1e-9 * nanoseconds * self.horizon * runs
 
     def worker_bytes(self) -> float:
-        dim, arms = float(self.dim), float(self.num_arms)
+        dim, arms = (8.0 * -(-size // 8) for size in (self.dim, self.num_arms))  # as padded
         floats = 4 * dim * (dim + arms) + 3 * len(Trace._fields) * self.recorded
         if isinstance(self.policy, LinUCB):
             floats += 4 * min(self.horizon, LONGEST_STRETCH)
@@ -121,9 +121,9 @@ class Workload:
             floats += 3 * self.policy.members * dim
         elif isinstance(self.policy, AnyEnsemble):
             if self.census:
-                floats += self.policy.members * (dim + 1)
+                floats += self.policy.members * (self.dim + 4)
             else:
-                floats += min(self.policy.members, self.horizon) * (dim + (arms or dim**2))
+                floats += min(self.policy.members, self.horizon) * (dim + (arms or self.dim * dim))
         return 8 * floats
 
 

@@ -103,9 +103,9 @@ def absorb(game: Game, reward: float) -> None:
     """
     whitened, change = game.work[0], game.work[1]
     combine(whitened, game.arm, game.inverse_root)
-    combine(change, whitened, game.transposed)
     leverage = 1 + dot(whitened, whitened)
     stretch = np.sqrt(leverage)
+    combine(change, whitened, game.transposed)
     multiply(change, -1 / (leverage + stretch), change)
     for at in starts(change):
         across, down = load(whitened, at), load(change, at)

@@ -17,27 +17,35 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
 
 # Counting references to the arrays in a policy's state would cost more than a round does.
+NO_ALLOCATION = {**OPTIONS, "_nrt": False}
+
 # Python never calls these functions, and wrappers for it would take most of the time to compile.
-NO_ALLOCATION = {**OPTIONS, "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_INTERNAL = {**NO_ALLOCATION, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that allocates nothing."""
-    return cast(Function, numba.njit(**NO_ALLOCATION, forceinline=True)(function))
+    return cast(Function, numba.njit(**_INTERNAL, forceinline=True)(function))
+
+
+def pasted(function: Function) -> Function:
+    """A kernel that wraps long ones. Numba would otherwise compile them all again for it."""
+    return cast(Function, numba.njit(**_INTERNAL, inline="always")(function))
 
 
 def out_of_line(function: Function) -> Function:
     """A kernel that is too rare or too long to copy into its callers."""
-    return cast(Function, numba.njit(**NO_ALLOCATION)(function))
+    return cast(Function, numba.njit(**_INTERNAL)(function))
 
 
 def allocating(function: Function) -> Function:
     return cast(Function, numba.njit(**OPTIONS, _nrt=True)(function))
 
 
-def entry_point(function: Function) -> Function:
+def entry_point(function: Function, allocates: bool = True) -> Function:
     """Compile a function that Python calls, and keep its machine code on disk."""
-    compiled = numba.njit(**OPTIONS, nogil=True)(function)  # so that Dask's heartbeat goes on
+    options = OPTIONS if allocates else NO_ALLOCATION
+    compiled = numba.njit(**options, nogil=True)(function)  # so that Dask's heartbeat goes on
     compiled._cache = _MachineCode(function.__qualname__)
     return cast(Function, compiled)
 

@@ -13,32 +13,12 @@ from numba.extending import overload
 
 from theory_check.bandits.laws import Array
 from theory_check.engine.draws import draw_sum
-from theory_check.engine.game import (
-    REGRET,
-    Game,
-    absorb,
-    distance,
-    estimate,
-    restart,
-    width,
-)
-from theory_check.engine.jit import NO_ALLOCATION, entry_point, kernel
-from theory_check.engine.lanes import (
-    LANES,
-    largest,
-    load,
-    where,
-)
+from theory_check.engine.game import REGRET, Game, absorb, distance, estimate, restart, width
+from theory_check.engine.jit import NO_ALLOCATION, entry_point, kernel, pasted
+from theory_check.engine.lanes import LANES, largest, load, where
 from theory_check.engine.streams import Stream, draw_normal, reseed
 from theory_check.engine.trace import Trace
-from theory_check.engine.vectors import (
-    add,
-    assign,
-    combine,
-    dot,
-    length,
-    multiply,
-)
+from theory_check.engine.vectors import add, assign, combine, dot, length, multiply
 
 _EARLINESS = -np.arange(float(LANES))
 
@@ -51,7 +31,7 @@ def _compile_propose(policy: Any, game: Any, step: Any, watched: Any, rng: Any) 
     return policy.instance_class.propose
 
 
-overload(propose, strict=False, jit_options={**NO_ALLOCATION, "forceinline": True})(
+overload(propose, strict=False, jit_options=NO_ALLOCATION, inline="always")(
     _compile_propose
 )
 
@@ -117,7 +97,7 @@ def _record(game: Game, trace: Trace, at: tuple[int, int], index: int) -> None:
     trace.radius[at] = game.census[2]
 
 
-@kernel
+@pasted
 def _play_rounds(
     policy: Any,
     game: Game,
@@ -171,4 +151,4 @@ def player(kind: type) -> Callable[..., None]:
 
     # The machine code is stored under this name.
     play.__qualname__ = f"play_{kind.__name__}"
-    return entry_point(play)
+    return entry_point(play, allocates=False)

@@ -36,8 +36,13 @@ class CheckResult:
             return ""
         if not self.controls:
             return "This check has no control, so nothing shows that it can fail."
-        missed = [result.control.id for result in self.controls if not result.caught]
-        return f"A control got through: {', '.join(missed)}." if missed else ""
+        return " ".join(
+            f"The control {each.control.id} gave no verdict. {each.outcome.summary.rstrip('.')}."
+            if each.outcome.verdict is Verdict.INCONCLUSIVE
+            else f"A control got through: {each.control.id}."
+            for each in self.controls
+            if not each.caught
+        )
 
     @property
     def verdict(self) -> Verdict:

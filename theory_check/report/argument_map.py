@@ -30,7 +30,7 @@ def map_section(findings: Findings) -> Iterator[str]:
     steps = Counter(each.status(step) for each in findings.claims for step in each.claim.steps)
     yield "## The map of the argument"
     yield f"![What rests on what, coloured by verdict]({MAP})"
-    yield (
+    yield bool(steps) * (
         f"Of {steps.total()} steps, {steps['proved']} are proved by machine, {steps['tested']} are "
         f"tested, {steps['cited']} cite a known result, and {steps['open']} are open."
     )

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from theory_check.bandits.problem import OwnSetting
+from theory_check.claims import CLAIM_IDS
 from theory_check.evidence.budget import REPORT_FALSE_ALARM
 from theory_check.evidence.model import Verdict
 from theory_check.evidence.results import ClaimResult
@@ -15,6 +16,7 @@ from theory_check.report.figures import figure_name
 from theory_check.report.findings import Findings
 from theory_check.report.markup import badge, bullets, document, table, typeset
 from theory_check.running.fingerprint import versions
+from theory_check.studies import STUDY_IDS
 
 PAPER = (
     "The claims are those of Harin Lee and Min-hwan Oh, *Improved Regret of Linear Ensemble "
@@ -106,14 +108,17 @@ def _studies(findings: Findings) -> Iterator[str]:
 
 
 def summary_page(findings: Findings) -> str:
+    is_ours = any(each.claim.id in CLAIM_IDS + STUDY_IDS for each in findings.results)
     return document(
         [
-            "# Linear ensemble sampling: do the claims hold?",
+            "# Linear ensemble sampling: do the claims hold?"
+            if is_ours
+            else "# Do your claims hold?",
             f"**{headline(findings)}**",
             *(f"> {caveat}" for caveat in caveats(findings)),
             f"Your arms: {verbatim(findings.arms)}" * bool(findings.arms),
             _verdict_table(findings.claims, "claim"),
-            PAPER,
+            PAPER * is_ours,
             *_errata(findings),
             *map_section(findings),
             *_studies(findings),
@@ -124,7 +129,7 @@ def summary_page(findings: Findings) -> str:
             f"claim is at most {number(REPORT_FALSE_ALARM)}. Where a test is said to *detect* a "
             "departure, it does so with probability 99% or more.",
             table(["verdict", "meaning"], ([badge(v), text] for v, text in MEANINGS.items())),
-            typeset(NOTATION),
+            typeset(NOTATION) * is_ours,
             "## This run",
             bullets(_run_facts(findings)),
         ]

@@ -9,12 +9,7 @@ from theory_check.engine.experiment import Experiment
 from theory_check.engine.policies.census import new_full_ensemble
 from theory_check.engine.policies.descent import new_descending_ensemble
 from theory_check.engine.policies.lazy import new_lazy_ensemble
-from theory_check.engine.policies.memoryless import (
-    BallUCB,
-    FiniteUCB,
-    PerturbedHistory,
-    Thompson,
-)
+from theory_check.engine.policies.memoryless import BallUCB, FiniteUCB, PerturbedHistory, Thompson
 from theory_check.engine.policies.neighbours import Adaptive, Symmetrised, new_coin_history
 from theory_check.engine.policies.yardsticks import Boundary, Contrarian, ExploreThenCommit
 

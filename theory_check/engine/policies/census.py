@@ -14,14 +14,7 @@ from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import LAWS, Array
 from theory_check.engine.draws import draw_index, fill
 from theory_check.engine.experiment import Census
-from theory_check.engine.game import (
-    LEVERAGE,
-    REWARD,
-    Game,
-    estimate,
-    solve,
-    width,
-)
+from theory_check.engine.game import LEVERAGE, REWARD, Game, estimate, solve, width
 from theory_check.engine.jit import kernel
 from theory_check.engine.lanes import (
     LANES,
@@ -35,12 +28,8 @@ from theory_check.engine.lanes import (
     where,
 )
 from theory_check.engine.streams import Stream
-from theory_check.engine.vectors import (
-    assign,
-    dot,
-)
+from theory_check.engine.vectors import assign, dot
 
-_BLOCK = 8 * WIDE  # members whose draws are made together
 _SURPRISE, _RISE, _SQUARES, _ERRORS = range(-4, 0)
 
 
@@ -79,7 +68,7 @@ def new_full_ensemble(policy: Ensemble, dim: int, census: Census) -> FullEnsembl
         lift=float(census.lift),
         cap=float(census.cap),
         tiles=padded(-(-policy.members // WIDE), dim + 4, WIDE),
-        draws=padded(_BLOCK),
+        draws=padded(WIDE),
         gain=padded(dim),
         centre=padded(dim),
     )
@@ -114,10 +103,9 @@ def _advance(ensemble: FullEnsemble, game: Game, rng: Stream) -> None:
     shrink, best_gain = 1 / game.latest[LEVERAGE], dot(game.best_arm, gain)
     noise, innovation = reward - dot(arm, game.truth), reward - dot(arm, ensemble.centre)
     for index in range(len(ensemble.tiles)):
-        tile, offset = ensemble.tiles[index], index * WIDE % _BLOCK
-        if offset == 0:
-            _draw(ensemble, min(_BLOCK, ensemble.members - index * WIDE), rng)
-        draws = surprise = ensemble.scale * load_wide(ensemble.draws, offset)
+        tile = ensemble.tiles[index]
+        _draw(ensemble, min(WIDE, ensemble.members - index * WIDE), rng)
+        draws = surprise = ensemble.scale * load_wide(ensemble.draws, 0)
         earlier = load_wide(tile[_SURPRISE], 0)
         for i in range(game.dim):
             tilde = load_wide(tile[i], 0) + earlier_gain[i] * earlier

@@ -11,26 +11,11 @@ from theory_check.bandits.descriptions import GradientEnsemble
 from theory_check.bandits.laws import Array
 from theory_check.engine.draws import draw_index
 from theory_check.engine.experiment import Census
-from theory_check.engine.game import (
-    Game,
-    distance,
-    estimate,
-    width,
-)
+from theory_check.engine.game import Game, distance, estimate, width
 from theory_check.engine.jit import kernel
-from theory_check.engine.lanes import (
-    load,
-    padded,
-    store,
-)
+from theory_check.engine.lanes import load, padded, store
 from theory_check.engine.streams import Stream, fill_normal
-from theory_check.engine.vectors import (
-    add,
-    combine,
-    dot,
-    multiply,
-    starts,
-)
+from theory_check.engine.vectors import add, combine, dot, multiply, starts
 
 
 class DescendingEnsemble(NamedTuple):

@@ -13,24 +13,11 @@ from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import LAWS, Array
 from theory_check.bandits.problem import Problem
 from theory_check.engine.draws import GAUSSIAN, draw_index, draw_sum
-from theory_check.engine.game import (
-    Game,
-    add_gaussian,
-    solve,
-)
-from theory_check.engine.jit import kernel
-from theory_check.engine.lanes import (
-    LANES,
-    bits,
-    load,
-    lowest_bit,
-    padded,
-)
+from theory_check.engine.game import Game, add_gaussian, solve
+from theory_check.engine.jit import kernel, pasted
+from theory_check.engine.lanes import LANES, bits, load, lowest_bit, padded
 from theory_check.engine.streams import Stream, draw_normal
-from theory_check.engine.vectors import (
-    add,
-    assign,
-)
+from theory_check.engine.vectors import add, assign
 
 _ROUNDING = 4 * float(np.finfo(float).eps)
 _WORD = 64
@@ -50,7 +37,7 @@ class LazyEnsemble(NamedTuple):
         play_member(self, game, step, 1.0, rng)
 
 
-@kernel
+@pasted
 def play_member(lazy: LazyEnsemble, game: Game, step: int, factor: float, rng: Stream) -> None:
     """Select a member, bring it up to date, and set θ_t = θ̂ + factor·θ̃."""
     if step == 0:

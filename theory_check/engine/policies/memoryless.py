@@ -6,21 +6,10 @@ import numpy as np
 
 from theory_check.bandits.ellipsoid import longest_point
 from theory_check.bandits.laws import Array
-from theory_check.engine.game import (
-    Game,
-    add_gaussian,
-    estimate,
-    solve,
-    width,
-)
+from theory_check.engine.game import Game, add_gaussian, estimate, solve, width
 from theory_check.engine.jit import allocating
 from theory_check.engine.streams import Stream, draw_normal
-from theory_check.engine.vectors import (
-    add,
-    assign,
-    combine,
-    dot,
-)
+from theory_check.engine.vectors import add, assign, combine, dot
 
 _longest_point = allocating(longest_point)
 

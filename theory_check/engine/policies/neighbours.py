@@ -8,21 +8,12 @@ from theory_check.bandits.descriptions import BernoulliLinPHE, adaptive_radius
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem
 from theory_check.engine.draws import RADEMACHER, draw_heads, draw_sum
-from theory_check.engine.game import (
-    LEVERAGE,
-    Game,
-    solve,
-)
+from theory_check.engine.game import LEVERAGE, Game, solve
 from theory_check.engine.jit import kernel
-from theory_check.engine.lanes import (
-    padded,
-)
+from theory_check.engine.lanes import padded
 from theory_check.engine.policies.lazy import LazyEnsemble, play_member
 from theory_check.engine.streams import Stream, draw_normal
-from theory_check.engine.vectors import (
-    add,
-    assign,
-)
+from theory_check.engine.vectors import add, assign
 
 _adaptive_radius = kernel(adaptive_radius)
 

@@ -5,15 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from theory_check.bandits.laws import Array
-from theory_check.engine.game import (
-    Game,
-    estimate,
-)
+from theory_check.engine.game import Game, estimate
 from theory_check.engine.streams import Stream, draw_uniform
-from theory_check.engine.vectors import (
-    assign,
-    multiply,
-)
+from theory_check.engine.vectors import assign, multiply
 
 
 class Boundary(NamedTuple):
