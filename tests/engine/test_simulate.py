@@ -73,7 +73,7 @@ def test_widths_stay_accurate_on_nearly_collinear_arms():
     )[0]
     pulls = np.bincount(pulled[:-1].astype(int), minlength=2)
     exact = np.linalg.inv(np.linalg.inv(arms @ arms.T) + np.diag(pulls)).diagonal()
-    assert widths[-1] ** 2 == pytest.approx(exact[int(pulled[-1])], rel=1e-8)
+    assert widths[-1] ** 2 == pytest.approx(exact[int(pulled[-1])], rel=1e-8, abs=0)
 
 
 def test_the_boundary_policy_meets_both_hypotheses_and_no_more():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from theory_check.bandits.laws import NOISES, Array
-from theory_check.engine.jit import kernel, out_of_line
+from theory_check.engine.jit import kernel, out_of_line, stay_apart
 from theory_check.engine.lanes import count_bits
 from theory_check.engine.streams import (
     RANDOM_BITS,
@@ -30,6 +30,7 @@ def draw_heads(rng: Stream, tosses: int) -> int:
 
 @out_of_line
 def _draw_other_sum(law: int, rng: Stream, terms: int) -> float:
+    stay_apart()
     total = 0.0
     if law == RADEMACHER:
         total = 2.0 * draw_heads(rng, terms) - terms

@@ -8,6 +8,7 @@ import numba
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
+from numba.extending import intrinsic
 
 from theory_check.engine.machine_code import MACHINE_CODE
 
@@ -34,8 +35,15 @@ def pasted(function: Function) -> Function:
 
 
 def out_of_line(function: Function) -> Function:
-    """A kernel that is too rare or too long to copy into its callers."""
-    return cast(Function, numba.njit(**_INTERNAL)(function))
+    """A kernel that is too rare to be worth copying into its callers. It calls `stay_apart`."""
+    return cast(Function, numba.njit(**_INTERNAL, forceinline=False)(function))
+
+
+def _forbid_inlining(typing: Any) -> Any:
+    return numba.void(), lambda context, builder, *_: builder.function.attributes.add("noinline")
+
+
+stay_apart = intrinsic(_forbid_inlining)
 
 
 def allocating(function: Function) -> Function:

@@ -31,9 +31,7 @@ def _compile_propose(policy: Any, game: Any, step: Any, watched: Any, rng: Any) 
     return policy.instance_class.propose
 
 
-overload(propose, strict=False, jit_options=NO_ALLOCATION, inline="always")(
-    _compile_propose
-)
+overload(propose, strict=False, jit_options=NO_ALLOCATION, inline="always")(_compile_propose)
 
 
 @kernel

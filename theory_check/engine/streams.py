@@ -10,7 +10,7 @@ import numpy as np
 
 from theory_check.bandits.laws import Array
 from theory_check.engine import ziggurat
-from theory_check.engine.jit import kernel, out_of_line
+from theory_check.engine.jit import kernel, out_of_line, stay_apart
 from theory_check.engine.lanes import (
     LANES,
     as_floats,
@@ -70,6 +70,7 @@ def next_words(stream: Stream) -> Any:
 
 @out_of_line
 def reseed(stream: Stream, seeds: Array) -> None:
+    stay_apart()
     for column in range(LANES + 1):
         for row in range(3):
             stream.state[row, column] = seeds[row, column]
@@ -95,6 +96,7 @@ def draw_uniform(stream: Stream) -> float:
 @out_of_line
 def draw_from_remainder(stream: Stream) -> float:
     """By rejection, with Marsaglia's (1964) method in the tail."""
+    stay_apart()
     sign = 2.0 * draw_bits(stream, 1) - 1
     area, piece = draw_uniform(stream) * REMAINDER[-1], 0
     for power in range(SLICE_BITS - 1, -1, -1):  # bisection, without branches
@@ -112,7 +114,7 @@ def draw_from_remainder(stream: Stream) -> float:
             return float(sign * x)
 
 
-@out_of_line
+@kernel
 def fill_normal(stream: Stream, out: Array) -> None:
     """A word's low bits choose the slice, and its 52 high bits the sign and the place in it."""
     for start in range(0, len(out), _BLOCK):
@@ -127,10 +129,16 @@ def fill_normal(stream: Stream, out: Array) -> None:
             missed &= missed - 1
 
 
+@out_of_line
+def _refill(stream: Stream) -> None:
+    stay_apart()
+    fill_normal(stream, stream.normals)
+    stream.unused[0] = _BLOCK
+
+
 @kernel
 def draw_normal(stream: Stream) -> float:
     if stream.unused[0] == 0:
-        fill_normal(stream, stream.normals)
-        stream.unused[0] = _BLOCK
+        _refill(stream)
     stream.unused[0] -= 1
     return float(stream.normals[np.uint64(stream.unused[0])])

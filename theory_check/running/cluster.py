@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from theory_check.running.fingerprint import fingerprint
@@ -24,14 +24,11 @@ class Cluster(Workers):
         """Dask repeats elsewhere whatever a lost worker held."""
         from distributed import as_completed
 
-        calls = [partial(_run_alone, _own_fingerprint(), job) for job in jobs]
-        pending = as_completed(
-            [
-                self.client.submit(call, pure=False, priority=-place)
-                for place, call in enumerate(calls)
-            ]
-        )
-        for future in pending:
+        futures = [
+            self.client.submit(_run_alone, _own_fingerprint(), job, pure=False, priority=-place)
+            for place, job in enumerate(jobs)
+        ]
+        for future in as_completed(futures, loop=self.client.loop):
             try:
                 yield future.result()
             except Exception as error:
