@@ -16,7 +16,9 @@ lint: .venv/linters
 	$(BIN)/lint-imports
 
 benchmark: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable ".[benchmark]"
 	$(BIN)/python benchmarks/engine_speed.py
+	$(BIN)/python benchmarks/long_run_accuracy.py
 
 mutate: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable ".[mutate]"
@@ -24,7 +26,7 @@ mutate: .venv/installed
 	$(BIN)/mutmut results
 
 reference: .venv/installed
-	$(BIN)/python -m theory_check report --profile full --out reports/reference
+	$(BIN)/python -m theory_check report --profile full --no-cache --out reports/reference
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -142,8 +142,9 @@ def _set_scales(axes: "Axes", plot: Plot) -> None:
     if xs.dtype.kind == "U":
         axes.tick_params(axis="x", labelsize=8, labelrotation=45)
     elif len(xs) <= 12:
-        axes.set_xticks(xs, [number(x) for x in xs])
-    elif xs.dtype.kind == "i":
+        labelled = xs[::-2] if len(xs) > 10 else xs
+        axes.set_xticks(labelled, [number(x) for x in labelled])
+    elif xs.dtype.kind == "i" and not plot.log_x:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=(1, 2, 5, 10)))
     if plot.log_y:
         axes.set_yscale("log")
