@@ -27,7 +27,8 @@ from theory_check.evidence.model import (
 )
 from theory_check.evidence.plots import level, spread
 from theory_check.evidence.tasks import Task, run_tasks, total_cost
-from theory_check.running.workers import Workers
+from theory_check.running.store import Store
+from theory_check.running.workers import ClusterError, Workers
 
 TRIAL = Trial(np.random.SeedSequence(5), 0.1)
 
@@ -352,3 +353,40 @@ def test_a_quick_task_is_reported_while_a_slow_one_still_runs():
             seen.append(result)
             reported.set()
     assert seen == [("quick", telling(True), 0), ("slow", telling(True), 0)]
+
+
+def test_a_local_task_runs_first_and_alone_without_the_cache():
+    def test(trial):
+        return telling((trial.workers.count, trial.store))
+
+    tasks = [Task("far", test, TRIAL, cost=Cost(50)), Task("own", test, TRIAL, local=True)]
+    assert list(run_tasks(tasks, Workers(2), Store((), "code"))) == [
+        ("own", telling((1, None)), 0),
+        ("far", telling((2, Store((), "code"))), 0),
+    ]
+
+
+@pytest.mark.parametrize(("is_local", "reused"), [(True, 2), (False, 0)])
+def test_a_task_counts_its_own_reused_runs_and_a_cluster_gets_no_cache(is_local, reused):
+    def test(trial):
+        if trial.store:
+            trial.store.hits += 2
+        return telling(trial.workers)
+
+    workers = type("Somewhere", (Workers,), {"is_local": is_local})()
+    finished = run_tasks([Task("t", test, TRIAL)], workers, Store((), "code", hits=7))
+    assert list(finished) == [("t", telling(Workers()), reused)]
+
+
+def test_a_result_that_is_no_outcome_is_inconclusive_but_a_failed_cluster_ends_the_run():
+    def lose_the_cluster(trial):
+        raise ClusterError
+
+    summary = Task("t", lambda trial: True, TRIAL).run()[1].summary
+    assert summary.endswith("`TypeError: it returned a bool, and not an Outcome`")
+    with pytest.raises(ClusterError):
+        Task("t", lose_the_cluster, TRIAL).run()
+
+
+def test_nothing_to_do_costs_nothing():
+    assert total_cost([], 2) == Cost(0, 0)
