@@ -45,11 +45,16 @@ NOTATION = (
 
 
 def headline(findings: Findings) -> str:
-    tally = Counter(claim.verdict for claim in findings.claims)
-    verdicts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
+    studies = "1 study" if len(findings.studies) == 1 else f"{len(findings.studies)} studies"
+    groups = {counted(len(findings.claims), "claim"): findings.claims, studies: findings.studies}
+    tallies = [f"{name}: {_tally(results)}." for name, results in groups.items() if results]
     controls = [control for each in findings.results for control in each.controls]
-    claims = counted(len(findings.claims), "claim") + f": {verdicts}" * bool(verdicts)
-    return f"{claims}. Controls caught: {caught(controls)}."
+    return " ".join([*tallies, f"Controls caught: {caught(controls)}."])
+
+
+def _tally(results: Sequence[ClaimResult]) -> str:
+    tally = Counter(each.verdict for each in results)
+    return ", ".join(f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
 
 
 def caveats(findings: Findings) -> Iterator[str]:
