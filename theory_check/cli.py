@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from theory_check.arguments import command_line
+from theory_check.running import fingerprint  # noqa: F401 (it notes the source before that loads)
 from theory_check.running.workers import ClusterError
 
 BAD_INPUT, CRASHED, INTERRUPTED = 2, 3, 130

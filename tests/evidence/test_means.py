@@ -51,3 +51,7 @@ def test_an_approximate_limit_never_refutes(value, verdict, contradicted, advice
 )
 def test_an_estimate_shows_two_digits_of_its_margin(value, error, text):
     assert str(Estimate(value, error, 10_000)) == text
+
+
+def test_a_ratio_counts_its_pairs():
+    assert ratio_of(np.array([1.0, 2.0, 4.0]), np.array([1.0, 1.0, 2.0])).samples == 3

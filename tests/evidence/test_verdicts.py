@@ -360,9 +360,9 @@ def test_a_local_task_runs_first_and_alone_without_the_cache():
         return telling((trial.workers.count, trial.store))
 
     tasks = [Task("far", test, TRIAL, cost=Cost(50)), Task("own", test, TRIAL, local=True)]
-    assert list(run_tasks(tasks, Workers(2), Store((), "code"))) == [
+    assert list(run_tasks(tasks, Workers(2), Store("code"))) == [
         ("own", telling((1, None)), 0),
-        ("far", telling((2, Store((), "code"))), 0),
+        ("far", telling((2, Store("code"))), 0),
     ]
 
 
@@ -374,7 +374,7 @@ def test_a_task_counts_its_own_reused_runs_and_a_cluster_gets_no_cache(is_local,
         return telling(trial.workers)
 
     workers = type("Somewhere", (Workers,), {"is_local": is_local})()
-    finished = run_tasks([Task("t", test, TRIAL)], workers, Store((), "code", hits=7))
+    finished = run_tasks([Task("t", test, TRIAL)], workers, Store("code", hits=7))
     assert list(finished) == [("t", telling(Workers()), reused)]
 
 
@@ -390,3 +390,13 @@ def test_a_result_that_is_no_outcome_is_inconclusive_but_a_failed_cluster_ends_t
 
 def test_nothing_to_do_costs_nothing():
     assert total_cost([], 2) == Cost(0, 0)
+
+
+def test_the_longest_task_starts_first():
+    tasks = [Task(str(each), telling, TRIAL, cost=Cost(each)) for each in (1, 3, 2)]
+    assert [each.task for each in run_tasks(tasks, Workers())] == ["3", "2", "1"]
+
+
+def test_a_check_and_its_controls_get_its_own_share_of_the_budget():
+    tasks = claim_tasks([claim(check("proved", false_alarm=0.25))], Plan())
+    assert [task.trial.false_alarm for task in tasks] == [0.25] * 3

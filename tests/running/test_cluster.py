@@ -41,7 +41,9 @@ def test_batches_are_the_local_ones_although_a_worker_is_killed(address, tmp_pat
     assert (tmp_path / "killed").exists()
 
 
-def test_a_report_has_the_local_claims(address, tmp_path):
+def test_a_report_has_the_local_claims(address, tmp_path, monkeypatch):
+    monkeypatch.setattr("theory_check.commands.work.is_compiled", lambda: True)  # it plays nothing
+
     def claims(name, option):
         given = ["report", "--profile=quick", "--only=hoeffding", f"--out={tmp_path / name}"]
         assert main([*given, "--jobs=1", option]) == 0
@@ -51,7 +53,7 @@ def test_a_report_has_the_local_claims(address, tmp_path):
 
 
 def test_workers_with_other_code_are_refused(address, monkeypatch, tmp_path, capsys):
-    monkeypatch.setattr(cluster, "_own_fingerprint", lambda: "other")
+    monkeypatch.setattr(cluster, "fingerprint", lambda: "other")
     assert main(["report", f"--scheduler={address}", f"--out={tmp_path}"]) == 2
     assert "differ from those here" in capsys.readouterr().err
 

@@ -33,13 +33,19 @@ def test_any_damage_to_an_entry_is_a_miss_or_harmless(folder):
 
 
 def test_changed_source_neither_reads_nor_writes_under_the_old_key(tmp_path, monkeypatch):
+    def start():
+        monkeypatch.setattr(fingerprint, "_AT_START", fingerprint._read_source())
+
     monkeypatch.setattr(fingerprint, "_PACKAGE", tmp_path)
     (tmp_path / "formula.py").write_text("C = 8")
-    old = Store.of_source()
-    old.put("before", 1)
+    start()
+    Store.of_source().put("before", 1)
     (tmp_path / "formula.py").write_text("C = 4")
+    old = Store.of_source()  # opened after the edit, in a process that may hold either
     old.put("after", 1)
-    assert (Store.of_source().get("before"), old.get("before"), old.get("after")) == (None, 1, None)
+    start()
+    found = [store.get(key) for store in (old, Store.of_source()) for key in ("before", "after")]
+    assert found == [1, None, None, None]
 
 
 def test_writers_at_once_leave_whole_entries(folder):

@@ -44,7 +44,7 @@ def crossings(rows, thompson, sizes):
     constant = 8 / stats.norm.sf(1) ** 2
     assert sizes["this paper"]["K"] == np.ceil((1e6 / constant - np.log(20)) / np.log(1e6))
     assert sizes["adaptive scale"]["d"] == np.ceil(1e6 / (2000 * np.log(2e7)))
-    assert len(rows) == 14
+    assert len(rows) == 13
 
 
 FIGURES = {

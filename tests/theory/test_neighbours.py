@@ -1,4 +1,4 @@
-from math import log, sqrt
+from math import log
 
 import pytest
 
@@ -11,9 +11,3 @@ def test_the_sizes_are_those_that_their_sources_state():
     assert neighbours.posterior_matched_order(setting) == 350
     assert neighbours.symmetrised_order(setting) == pytest.approx(3 * log(50))
     assert neighbours.adaptive_size(setting) == pytest.approx(6000 * log(500))
-
-
-@pytest.mark.parametrize(("dim", "entropy"), [(1, 1), (3, log(7))])
-def test_the_mismatch_takes_the_smaller_of_d_and_log_k(dim, entropy):
-    expected = 50 * sqrt(entropy * 7 * log(1200) / 4)
-    assert neighbours.posterior_mismatch_order(Setting(dim, 7, 50), 4) == pytest.approx(expected)

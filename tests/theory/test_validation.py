@@ -4,6 +4,7 @@ import re
 import pytest
 
 from theory_check.theory import validation as v
+from theory_check.theory.setting import Setting
 
 
 @pytest.mark.parametrize(
@@ -45,3 +46,9 @@ def test_the_error_names_the_cause(rule, arguments, message):
 )
 def test_the_ends_of_a_range_are_allowed(rule, arguments):
     assert rule(*arguments) is None
+
+
+def test_a_settings_parameters_are_what_makes_it_again():
+    setting = Setting(3, 7, 50, 0.1, 2.0, 0.5, 4.0)
+    assert list(setting.parameters().values()) == [3, 7, 50, 0.1, 2.0, 0.5, 4.0]
+    assert Setting(**setting.parameters()) == setting

@@ -6,6 +6,7 @@ from theory_check.commands.work import run_with_progress
 from theory_check.evidence.model import Outcome, Verdict
 from theory_check.evidence.tasks import Task
 from theory_check.report.findings import Reuse
+from theory_check.running.fingerprint import is_edited
 from theory_check.running.store import Store, size_limit, trim
 from theory_check.running.workers import Workers
 
@@ -15,7 +16,7 @@ class Backlog:
 
     def __init__(self, tasks: Sequence[Task], use_cache: bool) -> None:
         self.limit = size_limit()
-        self.store = Store.of_source() if use_cache and self.limit else None
+        self.store = Store.of_source() if use_cache and self.limit and not is_edited() else None
         self.keys = {task.name: task.key for task in tasks if self.store and not task.local}
         found = {name: self.store.get(key) for name, key in self.keys.items() if self.store}
         self.known: dict[str, Outcome] = {name: each for name, each in found.items() if each}

@@ -4,6 +4,9 @@ The compiler keeps a few hundred megabytes for as long as its process lives. So 
 of its own, and the workers only load what those leave on disk.
 """
 
+import os
+from functools import partial
+
 import numpy as np
 from joblib.externals.loky import ProcessPoolExecutor
 
@@ -12,6 +15,7 @@ from theory_check.bandits.problem import Problem, gap_problem
 from theory_check.engine.batches import summarise_runs
 from theory_check.engine.experiment import Census, Experiment
 from theory_check.engine.machine_code import MACHINE_CODE
+from theory_check.running.workers import run_for
 
 _READY = "ready"
 
@@ -33,8 +37,12 @@ def compile_engine(jobs: int) -> None:
         Experiment(finite, described.Boundary(1, 1), rounds),
         Experiment(finite, described.ExploreThenCommit(1), rounds),
     ]
-    with ProcessPoolExecutor(jobs) as compilers:
-        list(compilers.map(_play_once, experiments))
+    compilers = ProcessPoolExecutor(jobs)
+    try:
+        calls = [partial(_play_once, each) for each in experiments]
+        list(compilers.map(partial(run_for, os.getpid()), calls))
+    finally:
+        compilers.shutdown(kill_workers=True)  # or Ctrl-C would wait for them
     MACHINE_CODE.put(_READY, True)
 
 

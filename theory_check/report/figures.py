@@ -68,6 +68,18 @@ def lettering(text: str) -> str:
     return SCRIPT.sub(lambda match: f"${match[1]}{{{match[2] or match[3]}}}$", text)
 
 
+def _staggered(plot: Plot) -> list[Series]:
+    """Many estimates at the same x are moved a little sideways, so that none hides another."""
+    count = len(plot.series)
+    if count < 5 or not plot.log_x or any(each.style != "points" for each in plot.series):
+        return list(plot.series)
+    span = np.max(plot.series[0].x) / np.min(plot.series[0].x)
+    return [
+        replace(each, x=np.asarray(each.x) * span ** ((place - (count - 1) / 2) / 100))
+        for place, each in enumerate(plot.series)
+    ]
+
+
 def draw(plot: Plot) -> bytes:
     if plot.series[0].style == "bars":
         return _draw_bars(plot)
@@ -75,7 +87,7 @@ def draw(plot: Plot) -> bytes:
     axes = figure.add_axes((0.11, 0.16, 0.56, 0.74))
     colours, warnings, dashes = cycle(MEASURED + SPARE), cycle(CONTROLS), cycle(DASHES)
     dash = DASHES[0]
-    for series in plot.series:
+    for series in _staggered(plot):
         if series.style == "limit":
             dash = next(dashes) if series.label else dash
             marker = "_" if np.size(series.x) == 1 else None

@@ -132,7 +132,8 @@ def summary_page(findings: Findings) -> str:
             "A *control* is a nearby false statement or wrong algorithm, put through the same "
             "test. It shows that the test can fail. The chance that this report refutes a true "
             f"claim is at most {number(REPORT_FALSE_ALARM)}. Where a test is said to *detect* a "
-            "departure, it does so with probability 99% or more.",
+            "departure, it does so with probability 99% or more. A 99% limit is one-sided, so "
+            "the span of a ± is a 98% interval.",
             table(["verdict", "meaning"], ([badge(v), text] for v, text in MEANINGS.items())),
             typeset(NOTATION) * is_ours,
             "## This run",

@@ -1,10 +1,10 @@
 """Workers on a Dask cluster."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from theory_check.running.fingerprint import fingerprint
@@ -12,7 +12,6 @@ from theory_check.running.workers import ClusterError, Result, Workers
 
 _WAIT_SECONDS = 10
 _ONE_AT_A_TIME = threading.Lock()  # the provers are not safe in threads
-_own_fingerprint = cache(fingerprint)
 
 
 @dataclass(frozen=True)
@@ -25,14 +24,18 @@ class Cluster(Workers):
         from distributed import as_completed
 
         futures = [
-            self.client.submit(_run_alone, _own_fingerprint(), job, pure=False, priority=-place)
+            self.client.submit(_run_alone, fingerprint(), job, pure=False, priority=-place)
             for place, job in enumerate(jobs)
         ]
         for future in as_completed(futures, loop=self.client.loop):
             try:
                 yield future.result()
             except Exception as error:
-                raise ClusterError(f"the cluster failed: {error!r}") from error
+                lost = self.client.status != "running"
+                cause = "its scheduler was lost" if lost else repr(error)
+                raise ClusterError(
+                    f"the cluster failed: {cause}; run the command again to carry on"
+                ) from error
 
 
 def _run_alone(code: str, job: Callable[[], Result]) -> Result:
@@ -42,7 +45,7 @@ def _run_alone(code: str, job: Callable[[], Result]) -> Result:
 
 
 def _require_code(code: str) -> None:
-    if _own_fingerprint() != code:
+    if fingerprint() != code:
         raise ValueError("its source, Python or libraries differ from those here")
 
 
@@ -52,6 +55,7 @@ def connect(address: str) -> Iterator[Cluster]:
         from distributed import Client
     except ImportError as error:
         raise ValueError("--scheduler needs Dask: pip install 'theory-check[cluster]'") from error
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # our own line names the cause
     try:
         client = Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -62,7 +66,7 @@ def connect(address: str) -> Iterator[Cluster]:
         except TimeoutError as error:
             raise ValueError(f"the scheduler at {address!r} has no workers") from error
         try:
-            workers = client.run(_require_code, _own_fingerprint())
+            workers = client.run(_require_code, fingerprint())
         except Exception as error:
             raise ValueError(
                 f"a worker cannot be used: {error}; install this version of theory-check on each, "

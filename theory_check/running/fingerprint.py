@@ -16,10 +16,25 @@ def versions() -> dict[str, str]:
     return {"python": platform.python_version(), **{name: version(name) for name in names}}
 
 
+def _read_source() -> dict[str, bytes]:
+    return {
+        path.relative_to(_PACKAGE).as_posix(): hashlib.sha256(path.read_bytes()).digest()
+        for path in _PACKAGE.rglob("*.py")
+    }
+
+
+_AT_START = _read_source()  # the command line imports this first, before any code that it covers
+
+
 def fingerprint(*folders: str) -> str:
-    """A digest of the versions, and of the source now on disk: in `folders`, or else all of it."""
-    digest = hashlib.sha256(repr(versions()).encode())
-    paths = [path for name in folders or ["."] for path in (_PACKAGE / name).rglob("*.py")]
-    for name, path in sorted((path.relative_to(_PACKAGE).as_posix(), path) for path in paths):
-        digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
+    """A digest of the versions, and of the source at the start: in `folders`, or else all of it."""
+    chosen = [each for each in sorted(_AT_START.items()) if each[0].startswith(folders or "")]
+    return hashlib.sha256(repr([versions(), chosen]).encode()).hexdigest()
+
+
+def is_edited() -> bool:
+    """Whether the source has changed since, so that either version may have been loaded."""
+    try:
+        return _read_source() != _AT_START
+    except OSError:
+        return True

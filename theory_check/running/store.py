@@ -15,7 +15,7 @@ from typing import Any, Self
 
 import joblib
 
-from theory_check.running.fingerprint import fingerprint
+from theory_check.running.fingerprint import fingerprint, is_edited
 from theory_check.running.folder import cache_folder
 
 LIMIT_VARIABLE, DEFAULT_MEGABYTES = "THEORY_CHECK_CACHE_MB", 500
@@ -24,14 +24,14 @@ _SUFFIX = ".theory-check.gz"
 
 @dataclass
 class Store:
-    folders: tuple[str, ...]
     code: str
+    folders: tuple[str, ...] = ()
     hits: int = 0
 
     @classmethod
     def of_source(cls, *folders: str) -> Self:
         """For results that depend on the source in these folders, or else on all of it."""
-        return cls(folders, fingerprint(*folders))
+        return cls(fingerprint(*folders), folders)
 
     def _path(self, key: Any) -> Path:
         return cache_folder() / f"{joblib.hash((self.code, key), 'sha1')}{_SUFFIX}"
@@ -49,7 +49,7 @@ class Store:
         return value
 
     def put(self, key: Any, value: Any) -> None:
-        if fingerprint(*self.folders) != self.code:  # edited since, so either may have made it
+        if is_edited() or fingerprint(*self.folders) != self.code:  # a worker may be newer
             return
         path = self._path(key)
         with suppress(OSError):

@@ -1,7 +1,11 @@
 """Worker processes on this machine."""
 
+import os
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import ClassVar, TypeVar
 
 Result = TypeVar("Result")
@@ -25,5 +29,24 @@ class Workers:
         import joblib  # here, so that --help need not load it
 
         pool = joblib.Parallel(self.count, return_as="generator_unordered", batch_size=1)
-        results: Iterator[Result] = pool(joblib.delayed(job)() for job in jobs)
+        results: Iterator[Result] = pool(joblib.delayed(run_for)(os.getpid(), job) for job in jobs)
         return results
+
+
+def run_for(parent: int, job: Callable[[], Result]) -> Result:
+    """Do a job in a worker that ends when its parent does, even if that is killed outright."""
+    if parent != os.getpid():
+        _watch_parent(parent)
+    return job()
+
+
+@cache
+def _watch_parent(parent: int) -> None:
+    def watch() -> None:
+        while psutil.pid_exists(parent):
+            time.sleep(1)
+        os._exit(1)
+
+    import psutil
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -8,17 +8,18 @@ from theory_check.bandits.problem import Problem, random_arms
 from theory_check.claims.common.sampling import sample
 from theory_check.evidence.means import mean_of, ratio_of, stays_below
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
-from theory_check.evidence.plots import Plot, Series, Table, level
+from theory_check.evidence.plots import Plot, Table, level
 from theory_check.evidence.words import number, percent
 from theory_check.studies.common.series import with_limits
-from theory_check.theory.neighbours import posterior_matched_order, posterior_mismatch_order
+from theory_check.theory.neighbours import posterior_matched_order
 from theory_check.theory.setting import Setting
 
 STATEMENT = """
 Qin, Wen, Lu and Van Roy (2022) draw θ* from N(0, I) and take λ = σ² and s = σ, so that on a fixed
 history each member is a draw from the posterior. They bound the Bayesian regret by Thompson
 sampling's O(√(dT·log K)) plus O(T√(min(d, log K)·K·log(6Tm)/m)), which asks for m = Ω(KT). We read
-the bound as Lu and Van Roy's erratum quotes it, without constants. So only its shape is drawn.
+the bound as Lu and Van Roy's erratum quotes it, without constants. So it is not drawn. An excess
+can be negative: Thompson sampling is not the Bayes-optimal policy.
 """
 
 SETTING = Setting(dim=5, num_arms=20, horizon=300)
@@ -42,16 +43,10 @@ def excess(trial: Trial, largest: int = posterior_matched_order(SETTING)) -> Out
         size for size, ratio in zip(sizes, ratios, strict=True) if ratio.high > 1 + TOLERANCE
     ]
     enough = min((size for size in sizes if size > max(unproven, default=0)), default=largest)
+    least = int(np.argmin([ratio.value for ratio in ratios]))
 
-    shape = posterior_mismatch_order(SETTING, np.array(sizes))
     series = [
         with_limits("measured, with approximate 99% limits", sizes, excesses),
-        Series(
-            "the bound's shape, through the first point",
-            sizes,
-            shape * excesses[0].value / shape[0],
-            "limit",
-        ),
         level(
             f"{percent(TOLERANCE)} of Thompson sampling's regret",
             sizes,
@@ -65,8 +60,9 @@ def excess(trial: Trial, largest: int = posterior_matched_order(SETTING)) -> Out
     return outcome.having(
         gist=(
             f"The excess over Thompson sampling is {percent(ratios[0].value - 1)} with one member, "
-            f"and below {percent(TOLERANCE)} from m = {enough:,} of the sizes tried, where "
-            f"KT = {largest:,}."
+            f"below {percent(TOLERANCE)} from m = {enough:,} of the sizes tried, where "
+            f"KT = {largest:,}, and least at m = {sizes[least]:,}, where it is "
+            f"{100 * (ratios[least].value - 1):+.1f}%."
         ),
         setting=(
             f"d = {SETTING.dim}, {SETTING.num_arms} random unit arms, T = {SETTING.horizon}, "
@@ -74,7 +70,7 @@ def excess(trial: Trial, largest: int = posterior_matched_order(SETTING)) -> Out
         ),
         samples=runs * (len(sizes) + 1),
         measured={**outcome.measured, "sizes": sizes, "excess": excesses, "enough": enough},
-        plot=Plot("Excess over Thompson sampling", "members m", "Bayesian regret", series, True),
+        plot=Plot("Excess over Thompson sampling", "members m", "excess regret", series, True),
         exhibits=[
             Table(
                 f"Thompson sampling has Bayesian regret {number(thompson.mean())}.",

@@ -1,8 +1,10 @@
 """The paper's comparison table, with every row measured on the same problems."""
 
 import time
+import timeit
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -34,13 +36,14 @@ analysis, and a policy's regret at its theorem's parameters mostly shows how far
 Each policy runs at its theorem's parameters where we know them. It also runs uninflated, with s = σ
 and λ = 1 or with one pseudo-reward. Where a source gives only the order of m, we run that
 order with the factor 1, which is our choice and not the source's. The posterior-matched ensemble is
-uninflated by its theorem. The unit ball has infinitely many arms, so an m that grows with K is as
+uninflated by its theorem, and the adaptive one without its scale is a plain ensemble of that size.
+The unit ball has infinitely many arms, so an m that grows with K is as
 large as the engine allows, and its theorem does not apply. The paper's first row, Lu and
 Van Roy's, has its own study, `lu-van-roy`.
 """
 
 DIM = 5
-TIMED_ROUNDS = 100_000
+TIMED_ROUNDS = 40_000
 
 
 @dataclass(frozen=True)
@@ -62,13 +65,14 @@ class Arena:
 
     def seconds_per_round(self, tuning: Tuning) -> float:
         runs = 1 + TIMED_ROUNDS // self.horizon
-        start = time.process_time()
-        simulate(self.problem, tuning(self.setting), self.horizon, runs)
-        return (time.process_time() - start) / (runs * self.horizon)
+        play = partial(simulate, self.problem, tuning(self.setting), self.horizon, runs)
+        return min(timeit.repeat(play, timer=time.process_time, number=1)) / (runs * self.horizon)
 
 
 def arenas(trial: Trial, horizon: int) -> dict[str, Arena]:
-    theta, *arms = random_arms(DIM, 21, trial.branch("arms").rng())
+    """They depend on the report's seed alone, so that every check plays the same ones."""
+    root = replace(trial, seed=np.random.SeedSequence(trial.seed.entropy))
+    theta, *arms = random_arms(DIM, 21, root.branch("comparison arms").rng())
     sets = {"20 random arms": np.array(arms), "hypercube": hypercube_arms(DIM), "unit ball": None}
     return {
         name: Arena(Problem(each, theta, noise="rademacher"), horizon)
@@ -76,8 +80,10 @@ def arenas(trial: Trial, horizon: int) -> dict[str, Arena]:
     }
 
 
-def ball(dim: int, horizon: int) -> Arena:
-    return Arena(Problem.unit_ball(np.ones(dim) / np.sqrt(dim), noise="rademacher"), horizon)
+def diagonal(shape: str, dim: int, horizon: int) -> Arena:
+    """The ball or the hypercube, with θ* along the diagonal."""
+    arms = hypercube_arms(dim) if shape == "hypercube" else None
+    return Arena(Problem(arms, np.ones(dim) / np.sqrt(dim), noise="rademacher"), horizon)
 
 
 @dataclass(frozen=True)
@@ -87,10 +93,10 @@ class Sweep:
     saturated: bool
 
     @classmethod
-    def over(cls, trial: Trial, tuning: Tuning, balls: dict[int, Arena], runs: int) -> "Sweep":
-        samples = [arena.play(trial, tuning, runs) for arena in balls.values()]
-        # On the ball, random play loses 1 a round.
-        return cls(list(balls), samples, samples[-1].mean() > SATURATED * balls[max(balls)].horizon)
+    def over(cls, trial: Trial, tuning: Tuning, swept: dict[int, Arena], runs: int) -> "Sweep":
+        samples = [arena.play(trial, tuning, runs) for arena in swept.values()]
+        # Random play loses 1 a round.
+        return cls(list(swept), samples, samples[-1].mean() > SATURATED * swept[max(swept)].horizon)
 
     def __str__(self) -> str:
         slope = fit_slope(self.sizes, self.samples)
@@ -101,7 +107,7 @@ class Sweep:
 class Row:
     name: str
     tuning: str
-    members: str
+    members: int | None
     regret: dict[str, Estimate]
     sweeps: dict[str, Sweep]
     seconds: float
@@ -110,29 +116,32 @@ class Row:
 def measure_rows(trial: Trial, horizon: int, runs: int) -> Iterator[Row]:
     shared = arenas(trial, horizon)
     first = next(iter(shared.values()))
-    balls = {
-        "T": {horizon // share: ball(2, horizon // share) for share in (16, 4, 1)},
-        "d": {dim: ball(dim, horizon) for dim in (2, 4, 8)},
-    }
+    swept = {}
+    for shape in ("ball", "hypercube"):
+        horizons = (horizon // 16, horizon // 4, horizon)
+        swept[f"T, {shape}"] = {each: diagonal(shape, 2, each) for each in horizons}
+        swept[f"d, {shape}"] = {dim: diagonal(shape, dim, horizon) for dim in (2, 4, 8)}
     for contender in CONTENDERS:
         for label, tuning in contender.tunings.items():
             regret = {
                 name: mean_of(arena.play(trial, tuning, runs)) for name, arena in shared.items()
             }
             sweeps = {
-                symbol: Sweep.over(trial, tuning, each, runs // 2) for symbol, each in balls.items()
+                symbol: Sweep.over(trial, tuning, each, runs // 2) for symbol, each in swept.items()
             }
             policy = tuning(first.setting)
-            members = f"{policy.members:,}" if isinstance(policy, AnyEnsemble) else "–"
+            members = policy.members if isinstance(policy, AnyEnsemble) else None
             seconds = first.seconds_per_round(tuning)
             yield Row(contender.name, label, members, regret, sweeps, seconds)
 
 
 def _sweep_plot(rows: list[Row], symbol: str, tuning: str) -> Plot:
+    inflated = {row.name for row in rows if "theorem" in row.tuning}
+    rows = sorted(rows, key=lambda row: row.name not in inflated)  # so that each keeps its colour
     series = [
         with_limits(row.name, sweep.sizes, list(map(mean_of, sweep.samples)))
         for row in rows
-        if row.tuning == tuning and (sweep := row.sweeps[symbol])
+        if tuning in row.tuning and (sweep := row.sweeps[f"{symbol}, ball"])
     ]
     title = {"theorem": "at the theorems' parameters"}.get(tuning, tuning)
     return Plot(f"The unit ball, {title}", symbol, "mean regret", series, True, True)
@@ -141,7 +150,6 @@ def _sweep_plot(rows: list[Row], symbol: str, tuning: str) -> Plot:
 def table(trial: Trial) -> Outcome:
     horizon, runs = trial.size((1000, 8), (2000, 24), (8000, 64))
     rows = list(measure_rows(trial, horizon, runs))
-    thompson = next(row.seconds for row in rows if row.name == "LinTS")
     rates = {each.name: each.rate for each in CONTENDERS}
     stated = Table(
         "What each source states.",
@@ -151,21 +159,28 @@ def table(trial: Trial) -> Outcome:
     seen = Table(
         f"Mean regret at d = {DIM} and T = {horizon:,}, with approximate 99% limits. Members and "
         "time are for the random arms. The time is this engine's, which updates a member only "
-        "when it is selected. The exponents are from the unit ball: in T at d = 2, and in d from 2 "
-        f"to 8. † Regret passes {percent(SATURATED)} of that of random play, which raises the "
-        "exponent in T and lowers the one in d.",
+        "when it is selected, and is the least of five timings.",
         [
             *("policy", "stated regret", "parameters", "members", *rows[0].regret),
-            *("exponent in T", "exponent in d", "time per round, LinTS = 1"),
+            "ns a round",
         ],
         [
             [
-                *(row.name, rates[row.name], row.tuning, row.members),
-                *map(str, [*row.regret.values(), *row.sweeps.values()]),
-                number(row.seconds / thompson, 2),
+                *(row.name, rates[row.name], row.tuning),
+                f"{row.members:,}" if row.members else "–",
+                *map(str, row.regret.values()),
+                number(1e9 * row.seconds, 2),
             ]
             for row in rows
         ],
+    )
+    exponents = Table(
+        "Measured exponents: in T at d = 2, and in d from 2 to 8. A stated rate is for the worst "
+        "problem and hides logarithms, so at these sizes an exponent can fall on either side of "
+        f"it. † Regret passes {percent(SATURATED)} of that of random play, which raises the "
+        "exponent in T and lowers the one in d.",
+        ["policy", "stated regret", "parameters", *rows[0].sweeps],
+        [[row.name, rates[row.name], row.tuning, *map(str, row.sweeps.values())] for row in rows],
     )
     plots = [
         _sweep_plot(rows, symbol, each) for symbol in "Td" for each in ("theorem", "uninflated")
@@ -178,6 +193,7 @@ def table(trial: Trial) -> Outcome:
         samples=runs * len(rows),
         measured={
             f"{row.name}, {row.tuning}": {
+                "members": row.members,
                 "regret": row.regret,
                 "exponents": {
                     symbol: fit_slope(sweep.sizes, sweep.samples)
@@ -186,7 +202,7 @@ def table(trial: Trial) -> Outcome:
             }
             for row in rows
         },
-        exhibits=[stated, seen, *plots],
+        exhibits=[stated, seen, exponents, *plots],
     )
 
 
@@ -200,16 +216,16 @@ def like_thompson(trial: Trial, ensemble: Tuning = contenders.papers_ensemble) -
                 for tuning in (ensemble, contenders.inflated_thompson, contenders.papers_uninflated)
             )
             ratios.append(ratio_of(own, thompson))
-            inflation.append(ratio_of(own, uninflated).value)
+            inflation.append(ratio_of(own, uninflated))
             parts[name] = stays_below(ratios[-1], 1.1, "The ensemble's regret over LinTS's")
     return all_of(parts).having(
         gist=(
             f"At its theorem's parameters this paper's ensemble has {ratios[0].value:.2f} and "
             f"{ratios[1].value:.2f} times the regret of LinTS at the same scale, on random arms "
-            f"and the hypercube, but {number(inflation[0], 2)} and {number(inflation[1], 2)} "
+            f"and the hypercube, but {inflation[0]} and {inflation[1]} "
             "times its own regret without inflation."
         ),
-        setting=f"the finite problems of `table`, drawn afresh; T = {horizon:,}",
+        setting=f"the finite problems of `table`, in fresh runs; T = {horizon:,}",
     )
 
 

@@ -24,13 +24,16 @@ from theory_check.theory.setting import Setting
 STATEMENT = f"""
 The theorem asks for members in proportion to K·log T, and its neighbours to d·log T. Here the
 smallest m is searched for, by two criteria. For regret: uninflated, with s = σ, the worst mean
-regret over {len(LENGTHS)} lengths of θ* is at most {ALLOWED_RATIO} times that of LinTS. For
-optimism: at the theorem's scale, the share of members that count stays at or above p = p_N/4 in
-every round, with probability 1 − δ.
+regret is at most {ALLOWED_RATIO} times that of LinTS. The worst is over random unit arms and
+orthonormal ones, each with {len(LENGTHS)} lengths of θ*. LinTS's own worst case grows with K, so
+this need can fall. For optimism: on the random arms, at the theorem's scale, the share of members
+that count stays at or above p = p_N/4 in every round, with probability 1 − δ. That m is the first
+that works, and not a threshold: the chance of failure jumps up each time ⌈mp⌉ does, so a slightly
+larger m can fail.
 
 A bracket runs from the first m that the 99% limits do not rule out to the first that they confirm.
-Those limits hold for one m at a time, and for regret they are approximate. The arms are random unit
-vectors, so other arms may need more. Small ensembles fail rarely and badly, which a mean can hide.
+Those limits hold for one m at a time and for these arms, and for regret they are approximate. Other
+arms may need more. Small ensembles fail rarely and badly, which a mean can hide.
 """
 
 FIELDS = {"K": "num_arms", "d": "dim", "T": "horizon"}
@@ -62,12 +65,12 @@ def _plot(symbol: str, settings: list[Setting], needs: Mapping[Setting, Need], a
 def _growth_in_arms(settings: list[Setting], needs: Mapping[Setting, Need], aim: str) -> str:
     fewest, most = settings[0], settings[-1]
     first, last = needs[fewest], needs[most]
-    trend = "does not clearly change"
-    if last.low > first.high or last.high < first.low:
-        trend = f"changes by a factor of {number(last.value / first.value, 2)}"
+    trend = "does not clearly grow"
+    if last.low > first.high:
+        trend = f"grows by a factor of {number(last.value / first.value, 2)}"
     return (
         f"As K grows {most.num_arms // fewest.num_arms}-fold at d = {most.dim}, the m needed for "
-        f"{aim} {trend}, from {first} to {last}, while the theorem's goes from "
+        f"{aim} {trend}, going from {first} to {last}, while the theorem's goes from "
         f"{ensemble_size(fewest):,} to {ensemble_size(most):,}."
     )
 

@@ -28,7 +28,8 @@ STATEMENT = """
 The paper says that members can be updated incrementally by gradient descent. Here each member
 starts at Wʲ/λ and takes a fixed number of steps on its loss after every pull, of size
 1/(λ + Σ‖X_i‖²). The theorem is about the exact minimiser, so γ and p are measured afresh: γ as a
-run's largest ‖θʲ − θ*‖_V, and p as its lowest share of optimistic members.
+run's largest ‖θʲ − θ*‖_V, and p as its lowest share of members with x*ᵀθ̃ ≥ s‖x*‖_{V⁻¹}. That is
+Lemma 2's condition, at a scale too small for the lemma, and in some runs the share reaches 0.
 
 The last check replaces the linear model by small neural networks. No theorem covers that.
 """
@@ -75,7 +76,7 @@ def against_steps(trial: Trial, steps: Sequence[int] = (1, 4, 16, 64)) -> Outcom
     exact = play(Ensemble(MEMBERS))
     played = [play(GradientEnsemble(MEMBERS, steps=count)) for count in steps]
     ratios = [ratio_of(each[2], exact[2]) for each in played]
-    radii = [each[0].mean() / exact[0].mean() for each in played]
+    radii, shares = ([ratio_of(each[row], exact[row]) for each in played] for row in (0, 1))
     names = {"γ": "γ, mean over runs", "p": "p, mean over runs", "Regret": "mean regret"}
     plots = [
         Plot(
@@ -99,9 +100,9 @@ def against_steps(trial: Trial, steps: Sequence[int] = (1, 4, 16, 64)) -> Outcom
     outcome = stays_below(ratios[-1], 1 + TOLERANCE, "Regret over that of the exact ensemble")
     return outcome.having(
         gist=(
-            f"With {counted(steps[0], 'gradient step')} a round, regret is {ratios[0].value:.2f} "
-            f"times that of the exact ensemble and γ is {radii[0]:.2f} times; with {steps[-1]} "
-            f"they are {ratios[-1].value:.2f} and {radii[-1]:.2f} times."
+            f"With {counted(steps[0], 'gradient step')} a round, regret is {ratios[0]} times that "
+            f"of the exact ensemble, p is {shares[0]} times and γ is {radii[0]} times; with "
+            f"{steps[-1]}, regret is {ratios[-1].value:.2f} times."
         ),
         setting=f"{SETTING}, m = {MEMBERS}, s = σ, {runs:,} runs each",
         measured={

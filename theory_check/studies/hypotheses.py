@@ -10,7 +10,7 @@ from theory_check.engine.experiment import Census
 from theory_check.engine.trace import Trace
 from theory_check.evidence.combining import all_of
 from theory_check.evidence.means import Estimate, mean_of, ratio_of
-from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
+from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial, Verdict
 from theory_check.evidence.plots import Plot, Series, Table, level
 from theory_check.evidence.rates import Tally, at_least, at_most, runs_needed, runs_to_clear
 from theory_check.evidence.words import percent
@@ -30,8 +30,10 @@ ellipsoid (Lemma 1); a selected perturbation passes γ̃ (Lemma 4); too few memb
 never. A step gives way when an exact test refutes that.
 
 Regret follows if it is clearly more than twice what the same problem costs with the assumption
-restored. These failures are intended. The study is supported if no step gives way when nothing is
-dropped.
+restored. On the unit ball no m is enough in theory, so there the reference has the m of 2d arms,
+which is our choice. The steps need a census, so they are measured at a shorter horizon than regret,
+each with the m and β_T of its own horizon. These failures are intended. The study is supported if
+no step gives way when nothing is dropped.
 """
 
 LEMMAS = ("Lemma 1", "Lemma 4", "Claim 1", "Lemma 5")
@@ -56,12 +58,16 @@ def lemma_outcomes(trial: Trial, departure: Departure) -> dict[str, Outcome]:
     share = trial.false_alarm / len(LEMMAS)
     runs = runs_needed(setting.delta, share, typical=setting.delta / 50, aim=8 * setting.delta)
     flags = sample(trial, departure.problem(), policy, rounds, runs, failures, census)
-    return {
+    outcomes = {
         lemma: at_most(Tally.of(column), setting.delta, share, f"{lemma} failed").having(
             setting=f"T = {setting.horizon}, δ = {setting.delta}, {runs} runs a row"
         )
         for lemma, column in zip(LEMMAS, flags.T, strict=True)
     }
+    if flags[:, -1].any():  # it is deterministic, so once is enough
+        witness = {"run": int(flags[:, -1].argmax())}
+        outcomes[LEMMAS[-1]] = outcomes[LEMMAS[-1]].having(verdict=Verdict.REFUTED, witness=witness)
+    return outcomes
 
 
 @dataclass(frozen=True)
@@ -83,8 +89,11 @@ class Row:
         rates = (
             percent(each.measured["hits"] / each.measured["runs"]) for each in self.lemmas.values()
         )
-        verdict = "yes" if self.regret_follows else "no" if self.ratio.high <= WORSE else "unclear"
-        return [self.departure.name, *rates, self.first_to_fail or "none", str(self.ratio), verdict]
+        all_hold = all(each.verdict.is_support for each in self.lemmas.values())
+        first = self.first_to_fail or ("none" if all_hold else "unclear")
+        otherwise = "not by T" if self.ratio.high <= WORSE else "unclear"
+        follows = "yes" if self.regret_follows else otherwise
+        return [self.departure.name, *rates, first, str(self.ratio), follows]
 
 
 def measure_row(trial: Trial, departure: Departure, rounds: Array, runs: int) -> Row:
@@ -111,7 +120,8 @@ def one_at_a_time(trial: Trial, only: Departure | None = None) -> Outcome:
     broken = [row for row in dropped if row.first_to_fail]
     followed = "; ".join(row.departure.name for row in dropped if row.regret_follows)
     table = Table(
-        "The share of runs in which each step failed, and regret with approximate 99% limits.",
+        f"The share of runs in which each step failed, at {kept.lemmas[LEMMAS[0]].setting}; and "
+        f"regret at T = {horizon:,}, with approximate 99% limits.",
         ["dropped", *LEMMAS, "gives way first", "regret, over the reference's", "regret follows"],
         [row.cells() for row in rows],
     )
@@ -161,6 +171,9 @@ def linear_on_ball(trial: Trial, members: int = BALL_DIM // 2) -> Outcome:
         Series("the same, where rounding leaks", rounds, np.median(rounded, axis=0), "points"),
         level("1/4", rounds, 1 / 4),
     ]
+    plot = Plot("Regret per round on the unit ball", "round t", "median R(t)/t", series, True)
+    if members >= BALL_DIM:  # the draws span everything, so rounding has nowhere to go
+        return outcome.having(plot=plot)
     return outcome.having(
         summary=(
             f"{outcome.summary} The arms stay in the span of the draws of W, and this is simulated "
@@ -169,7 +182,7 @@ def linear_on_ball(trial: Trial, members: int = BALL_DIM // 2) -> Outcome:
         ),
         setting=f"the unit ball, d = {BALL_DIM}, ‖θ*‖ = λ = σ = s = 1, T = {horizon:,}",
         blind_spot="Rounds between those recorded, and after the last.",
-        plot=Plot("Regret per round on the unit ball", "round t", "median R(t)/t", series, True),
+        plot=plot,
     )
 
 

@@ -1,19 +1,12 @@
 """What other papers ask for and promise. Only `adaptive_size` comes with a constant."""
 
-from theory_check.theory.algebra import Real, log, sqrt
+from theory_check.theory.algebra import Real, log
 from theory_check.theory.setting import Setting
 
 
 def posterior_matched_order(setting: Setting) -> Real:
     """KT, the order of the ensemble of Qin, Wen, Lu and Van Roy 2022."""
     return setting.num_arms * setting.horizon
-
-
-def posterior_mismatch_order(setting: Setting, members: Real) -> Real:
-    """T√(min(d, log K)·K·log(6Tm)/m), the order of their excess over Thompson sampling."""
-    entropy = min(setting.dim, log(setting.num_arms))
-    mismatch = setting.num_arms * log(6 * setting.horizon * members) / members
-    return setting.horizon * sqrt(entropy * mismatch)
 
 
 def symmetrised_order(setting: Setting) -> Real:

@@ -38,6 +38,8 @@ class Contender:
 
     @property
     def tunings(self) -> dict[str, Tuning]:
+        if self.theorem is self.uninflated:
+            return {"theorem, uninflated": self.uninflated}
         known = {"theorem": self.theorem} if self.theorem else {}
         return {**known, "uninflated": self.uninflated}
 

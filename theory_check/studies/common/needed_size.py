@@ -75,7 +75,9 @@ def regret_ratios(
     trial: Trial, setting: Setting, runs: int, *key: object
 ) -> Callable[[int], Estimate]:
     """For an m, the uninflated ensemble's worst-case regret over that of LinTS."""
+    basis = np.eye(setting.dim)[: setting.num_arms]  # as good as K arms that repeat these
     problems = [_problem(trial, setting, length) for length in LENGTHS]
+    problems += [Problem(basis, length * basis[0]) for length in LENGTHS]
     pilot, fresh = trial.branch("pilot", setting, *key), trial.branch("fresh", setting, *key)
 
     def worst(policy: Description) -> Array:
