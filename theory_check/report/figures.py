@@ -163,5 +163,6 @@ def _set_scales(axes: "Axes", plot: Plot) -> None:
         low, high = axes.get_ylim()
         if high / low < 300:
             axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axes.yaxis.set_major_formatter(lambda value, position: number(value))
+        if high < 1e6 or high / low < 300:  # or written out they would crowd the label off
+            axes.yaxis.set_major_formatter(lambda value, position: number(value))
     axes.minorticks_off()
