@@ -10,10 +10,13 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
+import numba
 import numpy as np
 
 import theory_check as tc
 from theory_check.bandits.descriptions import theorem_ensemble
+from theory_check.engine.lanes import padded
+from theory_check.engine.streams import SEED_SHAPE, fill_normal, new_stream, reseed
 from theory_check.theory.setting import Setting
 
 DIM, NUM_ARMS, HORIZON, RUNS, MEMBERS = 10, 50, 1000, 256, 100
@@ -68,6 +71,7 @@ def scaling():
     usual, *others = race(
         {
             "usual": engine,
+            "m = 1": partial(engine, members=1),
             "m = 3,000,000": partial(engine, members=3_000_000),
             "ten times the horizon": partial(engine, horizon=10 * HORIZON),
             "ten times the runs": partial(engine, runs=10 * RUNS),
@@ -77,18 +81,39 @@ def scaling():
         print(f"{name}: {seconds / usual[1]:.2f} times the time")
 
 
+@numba.njit
+def _our_normals(stream, seeds, out, horizon):
+    reseed(stream, seeds)
+    for _ in range(horizon):
+        fill_normal(stream, out)
+
+
+def _numpy_normals(rng, out, horizon):
+    for _ in range(horizon):
+        rng.standard_normal(out=out)
+
+
 def census():
-    draws = 2 * 10**7
+    """The normals alone, and a census at d = 1, show where the time goes."""
+    draws, rng, stream = 2 * 10**7, np.random.default_rng(0), new_stream()
+    seeds = rng.bit_generator.random_raw(SEED_SHAPE)
+    line = tc.Problem([[1.0], [-1.0]], [1.0])
     for members in (1000, 4000, theorem_ensemble(Setting(DIM, NUM_ARMS, 10_000)).members):
-        rng, out, horizon = np.random.default_rng(0), np.empty(members), draws // members
-
-        def normals(rng=rng, out=out, horizon=horizon):
-            for _ in range(horizon):
-                rng.standard_normal(out=out)
-
-        counted = partial(engine, members, horizon, 1, census=True)
-        theirs, ours = race({"NumPy": normals, "census": counted})[0].values()
-        print(f"census, m = {members:,}: {theirs / ours:.2f} times NumPy's normals per second")
+        horizon = draws // members
+        seconds = race(
+            {
+                "NumPy": partial(_numpy_normals, rng, np.empty(members), horizon),
+                "normals": partial(_our_normals, stream, seeds, padded(members), horizon),
+                "d = 1": partial(tc.simulate, line, tc.Ensemble(members), horizon, census=True),
+                "census": partial(engine, members, horizon, 1, census=True),
+            }
+        )[0]
+        theirs, normals, narrow, ours = seconds.values()
+        print(
+            f"census, m = {members:,}: {theirs / ours:.2f} times NumPy's normals per second. "
+            f"Normals take {normals / ours:.0%} of its time, the rest of a census at d = 1 takes "
+            f"{(narrow - normals) / ours:.0%}, and the other coordinates {1 - narrow / ours:.0%}"
+        )
 
 
 def workers():
