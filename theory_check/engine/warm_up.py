@@ -37,14 +37,18 @@ def compile_engine(jobs: int) -> None:
         Experiment(finite, described.Boundary(1, 1), rounds),
         Experiment(finite, described.ExploreThenCommit(1), rounds),
     ]
-    compilers = ProcessPoolExecutor(jobs)
+    # One job each: loky's shutdown fails on a job that is queued or cancelled.
+    count = min(jobs, len(experiments))
+    shares = [partial(_play_once, experiments[first::count]) for first in range(count)]
+    compilers = ProcessPoolExecutor(count)
     try:
-        calls = [partial(_play_once, each) for each in experiments]
-        list(compilers.map(partial(run_for, os.getpid()), calls))
+        for job in [compilers.submit(run_for, os.getpid(), share) for share in shares]:
+            job.result()
     finally:
         compilers.shutdown(kill_workers=True)  # or Ctrl-C would wait for them
     MACHINE_CODE.put(_READY, True)
 
 
-def _play_once(experiment: Experiment) -> None:
-    summarise_runs(experiment, lambda trace: trace.regret, 1, np.random.SeedSequence(0))
+def _play_once(experiments: list[Experiment]) -> None:
+    for experiment in experiments:
+        summarise_runs(experiment, lambda trace: trace.regret, 1, np.random.SeedSequence(0))

@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar, TypeVar
@@ -43,8 +44,10 @@ def run_for(parent: int, job: Callable[[], Result]) -> Result:
 @cache
 def _watch_parent(parent: int) -> None:
     def watch() -> None:
-        while psutil.pid_exists(parent):
-            time.sleep(1)
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.status() != psutil.STATUS_ZOMBIE:  # dead, but not yet waited for
+                time.sleep(1)
         os._exit(1)
 
     import psutil
