@@ -55,3 +55,16 @@ def test_an_estimate_shows_two_digits_of_its_margin(value, error, text):
 
 def test_a_ratio_counts_its_pairs():
     assert ratio_of(np.array([1.0, 2.0, 4.0]), np.array([1.0, 1.0, 2.0])).samples == 3
+
+
+def test_a_limit_at_either_end_of_the_interval():
+    estimate = Estimate(1.0, 0.1, 30)
+    at_top, at_bottom = (stays_below(estimate, end, "It") for end in (estimate.high, estimate.low))
+    assert at_top.verdict is Verdict.SUPPORTED
+    assert "settle" not in at_top.summary
+    assert not at_bottom.contradicted
+    assert "about 30 runs would settle it" in at_bottom.summary
+
+
+def test_an_estimate_without_limits_is_still_printed():
+    assert str(Estimate(1.0, np.inf, 30)) == "1.00 ± inf"

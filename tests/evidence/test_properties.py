@@ -99,3 +99,20 @@ def test_agreement_reports_the_largest_gap():
         == "In all 2 examples both agreed exactly."
     )
     assert agreement(TRIAL, numbers(0, 2), lambda case: case.value, 1, 50, "").witness["value"] == 2
+
+
+def test_closeness_is_measured_against_a_small_bound_and_not_an_infinite_one():
+    assert search(TRIAL, numbers(0, 3), lambda case: (0.125, 0.5), 10).closeness == 0.25
+    assert search(TRIAL, numbers(0, 3), lambda case: (np.inf, np.inf), 10).closeness == 0
+
+
+def test_a_search_stores_nothing_in_the_working_folder(tmp_path, monkeypatch):
+    def sides(case):
+        folders.append(hypothesis.configuration.storage_directory(intent_to_write=False).path)
+        return 0, 1
+
+    folders = []
+    monkeypatch.chdir(tmp_path)
+    search(TRIAL, numbers(0, 3), sides, 1)
+    assert folders[0].name != ".hypothesis"
+    assert not folders[0].exists()

@@ -321,3 +321,36 @@ def test_an_assumption_that_z3_would_not_be_told_is_an_error(assumption):
     k = sympy.Symbol("k", **{assumption: True})
     with pytest.raises(ValueError, match="nothing more"):
         smt.prove([], k**2 >= k + x, "")
+
+
+def test_a_logarithm_outside_a_root_grows_as_fast_as_one_inside():
+    t = sympy.Symbol("t", positive=True)
+    assert limit_in_logarithm(log(t) / log(2 * t), t) == 1
+
+
+@pytest.mark.parametrize(
+    ("premises", "conclusion"),
+    [([n <= a], log(n) <= log(a)), ([x <= a], log(x) <= log(a)), ([a <= b], log(a) < log(b))],
+)
+def test_logarithms_are_ordered_only_where_defined_and_never_strictly(premises, conclusion):
+    outcome = smt.prove(premises, conclusion, "", ANCHOR | {n: 1, x: 1})
+    assert outcome.verdict is not Verdict.PROVED
+
+
+def test_rounding_a_large_number_makes_no_false_witness():
+    just_below = Rational(693_147_180_559_945_309, 10**6)
+    assert smt.prove([x > 10**12 * log(2)], x > just_below, "").verdict is not Verdict.REFUTED
+
+
+def test_a_witness_gives_a_value_to_a_symbol_that_does_not_matter():
+    witness = smt.prove([rain | wet], x > 0, "").witness
+    assert {witness["rain"], witness["wet"]} <= {"True", "False"}
+
+
+def test_a_witness_of_twelve_characters_stays_exact():
+    assert smt.prove([], sympy.Ne(x, Rational(1, 3**19)), "").witness == {"x": "1/1162261467"}
+
+
+def test_queries_share_no_state():
+    first, second = (smt._Query([x > 0]).solver.ctx for _ in range(2))
+    assert first is not second

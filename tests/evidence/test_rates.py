@@ -226,3 +226,9 @@ def test_a_limit_exactly_on_the_claim_supports_it_and_does_not_refute_it():
 def test_the_runs_for_a_small_floor_aim_at_half_of_it():
     assert power(0.995, 0.99, rates.runs_for_floor(0.01, ALARM)) >= 1 - 1e-5
     assert power(0.8, 0.6, rates.runs_for_floor(0.4, ALARM)) >= 1 - 1e-5
+
+
+@pytest.mark.parametrize("runs", range(200, 1000, 100))
+def test_a_printed_shortfall_is_rounded_to_one_that_is_caught(runs):
+    printed = rates.at_least(Tally(runs, runs), 0.5, ALARM, "it held").detects
+    assert power(1 - float(printed.split()[-1]), 0.5, runs) >= 0.99
