@@ -263,6 +263,7 @@ def test_a_limit_keeps_track_of_powers():
     assert limit_in_logarithm(sqrt(4 * log(2 * t) + 1) / sqrt(log(t) + a), t) == 2
     assert limit_in_logarithm((log(t) + 1) ** Rational(3, 2) / log(t) / sqrt(log(t)), t) == 1
     assert limit_in_logarithm(sqrt(log(t) + 1) / log(t), t) == 0
+    assert limit_in_logarithm(log(t) / log(2 * t), t) == 1
     with pytest.raises(ValueError, match="no finite limit"):
         limit_in_logarithm(sqrt(log(t) + 1), t)
 
@@ -321,11 +322,6 @@ def test_an_assumption_that_z3_would_not_be_told_is_an_error(assumption):
     k = sympy.Symbol("k", **{assumption: True})
     with pytest.raises(ValueError, match="nothing more"):
         smt.prove([], k**2 >= k + x, "")
-
-
-def test_a_logarithm_outside_a_root_grows_as_fast_as_one_inside():
-    t = sympy.Symbol("t", positive=True)
-    assert limit_in_logarithm(log(t) / log(2 * t), t) == 1
 
 
 @pytest.mark.parametrize(
