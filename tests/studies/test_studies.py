@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from theory_check.claims.common import fixed_arms
+from theory_check.claims.common import fixed_arms, implementation
 from theory_check.evidence.budget import SHARE
 from theory_check.evidence.checking import claim_results, claim_tasks
 from theory_check.evidence.distributions import detectable_distance, samples_for_law
@@ -52,6 +52,7 @@ FIGURES = {
     "hypotheses": first_steps_to_give_way,
     "comparison": crossings,
 }
+SHARED_RUNS = {"bayesian-regret.excess", "comparison.table", "hypotheses.one-at-a-time"}
 
 
 @pytest.mark.parametrize("name", STUDY_IDS)
@@ -64,6 +65,10 @@ def test_the_study_holds_and_opens_with_its_finding(name, tmp_path):
     assert page.split("\n\n")[1] == f"**{typeset(results[0].evidence)}**"
     assert set(re.findall(r"\((figures/.*)\)", page)) == {f for f in files if f.endswith(".png")}
     assert name != "faults" or page.count("**caught**") >= 20
+    for check in results[0].checks:
+        if check.id in SHARED_RUNS:
+            stated = re.search(r"([\d,]+) runs", check.outcome.setting)[1]
+            assert f"{check.outcome.samples:,}" == stated
     if name in FIGURES:
         FIGURES[name](*(check.outcome.measured for check in results[0].checks))
 
@@ -71,6 +76,11 @@ def test_the_study_holds_and_opens_with_its_finding(name, tmp_path):
 @pytest.mark.parametrize(("first", "found"), [(1, 1), (7, 7), (36, 37), (64, 64), (65, math.inf)])
 def test_the_search_for_a_size_returns_the_first_on_its_grid_that_passes(first, found):
     assert smallest(lambda members: members >= first, [4, 8, 16, 32, 64]) == found
+
+
+def test_two_pairings_of_the_same_members_count_once():
+    outcome = implementation.independence(Trial(np.random.SeedSequence(0), SHARE, "quick"))
+    assert outcome.samples == samples_for_law(0.04)
 
 
 def test_a_networks_gradient_is_that_of_its_loss():

@@ -68,7 +68,6 @@ def excess(trial: Trial, largest: int = posterior_matched_order(SETTING)) -> Out
             f"d = {SETTING.dim}, {SETTING.num_arms} random unit arms, T = {SETTING.horizon}, "
             f"σ = 1, {runs:,} runs; every policy meets the same θ* and noise"
         ),
-        samples=runs * (len(sizes) + 1),
         measured={**outcome.measured, "sizes": sizes, "excess": excesses, "enough": enough},
         plot=Plot("Excess over Thompson sampling", "members m", "excess regret", series, True),
         exhibits=[

@@ -190,7 +190,7 @@ def table(trial: Trial) -> Outcome:
         Verdict.ILLUSTRATION,
         f"On the random arms, mean regret runs from {number(min(means))} to {number(max(means))}.",
         setting=f"‖θ*‖ = 1, noise ±1, δ = 0.05, {runs} runs a cell and {runs // 2} for a slope",
-        samples=runs * len(rows),
+        samples=runs,
         measured={
             f"{row.name}, {row.tuning}": {
                 "members": row.members,

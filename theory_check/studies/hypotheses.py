@@ -70,6 +70,11 @@ def lemma_outcomes(trial: Trial, departure: Departure) -> dict[str, Outcome]:
     return outcomes
 
 
+def every_step(lemmas: dict[str, Outcome]) -> Outcome:
+    """The steps are measured on the same runs, which count once."""
+    return all_of(lemmas).having(samples=lemmas[LEMMAS[0]].samples)
+
+
 @dataclass(frozen=True)
 class Row:
     departure: Departure
@@ -110,7 +115,7 @@ def measure_row(trial: Trial, departure: Departure, rounds: Array, runs: int) ->
 
 def one_at_a_time(trial: Trial, only: Departure | None = None) -> Outcome:
     if only:
-        return all_of(lemma_outcomes(trial, only))
+        return every_step(lemma_outcomes(trial, only))
     horizon, runs = trial.size((20_000, 50), (50_000, 100), (200_000, 150))
     rounds = np.geomspace(100, horizon, 8).round().astype(int)
     kept, *dropped = rows = [
@@ -128,7 +133,7 @@ def one_at_a_time(trial: Trial, only: Departure | None = None) -> Outcome:
     series = [
         with_limits(row.departure.name, rounds, list(map(mean_of, row.curves.T))) for row in rows
     ]
-    outcome = all_of(kept.lemmas)
+    outcome = every_step(kept.lemmas)
     return outcome.having(
         gist=(
             f"Of {len(dropped)} ways to leave the hypotheses, {len(broken)} break a step of the "

@@ -44,6 +44,7 @@ def independence(trial: Trial, build: fixed_arms.Builder = plain_ensemble) -> Ou
     }
     return all_of(parts).having(
         setting=f"{fixed_arms.DESCRIPTION}, 20 times; a sample is a pair of members",
+        samples=pairs,
         blind_spot="Dependence between other pairs, or among three or more members.",
     )
 
