@@ -1,10 +1,13 @@
 """The command line's options."""
 
 import argparse
+import os
 import re
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any, NoReturn
+
+from theory_check.errors import InputError
 
 EXIT_STATUS = (
     "exit status: 0 if all is as claimed, 1 if a claim is refuted or an audit has a finding, "
@@ -18,7 +21,7 @@ class _Parser(argparse.ArgumentParser):
         self._negative_number_matcher = re.compile(r"-\.?\d")  # or -0.6,0.8 reads as an option
 
     def error(self, message: str) -> NoReturn:
-        raise ValueError(message)
+        raise InputError(message)
 
 
 def integer(text: str) -> int:
@@ -30,6 +33,21 @@ def integer(text: str) -> int:
     except InvalidOperation:
         pass
     raise argparse.ArgumentTypeError(f"{text!r} is not an integer of at most 60 digits")
+
+
+def _quotable(text: str) -> str:
+    """An argument that a report will quote, in the command that repeats it."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise argparse.ArgumentTypeError(
+            f"the name {os.fsencode(text)!r} is not UTF-8, so a report cannot quote it; rename it"
+        ) from None
+    return text
+
+
+def _quotable_path(text: str) -> Path:
+    return Path(_quotable(text))
 
 
 def _add_setting(parser: argparse.ArgumentParser, description: str, required: bool) -> None:
@@ -59,7 +77,7 @@ def _add_work_limits(parser: argparse.ArgumentParser) -> None:
 
 def _add_arms(parser: argparse.ArgumentParser, meaning: str) -> None:
     group = parser.add_argument_group("your own arms")
-    group.add_argument("--arms", type=Path, metavar="FILE", help=meaning)
+    group.add_argument("--arms", type=_quotable_path, metavar="FILE", help=meaning)
     group.add_argument("--theta", nargs="+", metavar="X", help="the true parameter, as 0.6,-0.8")
     for flag, part in [("--header", "row"), ("--names", "column")]:
         group.add_argument(
@@ -77,7 +95,7 @@ def _add_arms(parser: argparse.ArgumentParser, meaning: str) -> None:
 def _add_claims(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--claims",
-        type=Path,
+        type=_quotable_path,
         action="append",
         default=[],
         metavar="FILE.py",
@@ -88,7 +106,7 @@ def _add_claims(parser: argparse.ArgumentParser) -> None:
 def _add_out(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument(
         "--out",
-        type=Path,
+        type=_quotable_path,
         default=Path(default),
         metavar="DIR",
         help=f"a new or empty folder, or an earlier report (default {default})",
@@ -96,7 +114,9 @@ def _add_out(parser: argparse.ArgumentParser, default: str) -> None:
 
 
 def _add_audit(audit: argparse.ArgumentParser) -> None:
-    audit.add_argument("target", metavar="FILE.py:FACTORY", help="what makes a fresh policy")
+    audit.add_argument(
+        "target", type=_quotable, metavar="FILE.py:FACTORY", help="what makes a fresh policy"
+    )
     audit.add_argument("--law", choices=("thompson", "ensemble"), help="what it should sample")
     _add_out(audit, "reports/audit")
     audit.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")

@@ -14,6 +14,7 @@ from theory_check.auditing.scenarios import Pins
 from theory_check.auditing.subject import Factory, Subject
 from theory_check.bandits.arm_table import require_size
 from theory_check.bandits.problem import Problem, own_problem
+from theory_check.errors import InputError
 from theory_check.evidence.checking import claim_results, claim_tasks
 from theory_check.evidence.model import Plan, Verdict
 from theory_check.report.audit_page import AUDIT_FILES, finding_lines, render_audit
@@ -96,7 +97,7 @@ def run_audit(
 ) -> Audit:
     """`facts` are plain text for the report, such as the command that repeats it."""
     if not callable(factory):
-        raise ValueError(
+        raise InputError(
             f"factory must make a policy from a setup, and {factory!r} is not callable"
         )
     if law is not None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from theory_check.bandits.arm_table import ArmTable, parse_table, require_size
 from theory_check.bandits.problem import LENGTH_ROUNDING
+from theory_check.errors import InputError
 
 LARGEST_BYTES = 32 * 10**6
 # Unit vectors that were saved with four decimals are this much too long at worst, at d = 100.
@@ -19,25 +20,25 @@ def read_arms(
     """Raises ValueError that names the file, the cause and where it is."""
     try:
         if not path.is_file():
-            raise ValueError("there is no such file")
+            raise InputError("there is no such file")
         if path.stat().st_size > LARGEST_BYTES:
-            raise ValueError(f"it is larger than {LARGEST_BYTES // 10**6} MB, which is the limit")
+            raise InputError(f"it is larger than {LARGEST_BYTES // 10**6} MB, which is the limit")
         if path.suffix.lower() == ".npy":
             return _fitted(_read_array(path), rescale)
         return _fitted(parse_table(path.read_text(encoding="utf-8-sig"), header, names), rescale)
     except UnicodeDecodeError as error:
-        raise ValueError(f"{path} is not UTF-8 text; save it as CSV UTF-8, or as .npy") from error
+        raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8, or as .npy") from error
     except ValueError as error:
-        raise ValueError(f"{path}: {error}") from error
+        raise InputError(f"{path}: {error}") from error
 
 
 def _read_array(path: Path) -> ArmTable:
     try:  # this reads only the header, and has no way to unpickle
         array = np.lib.format.open_memmap(path, mode="r")
     except ValueError as error:
-        raise ValueError(f"it is not a .npy file of plain numbers ({error})") from error
+        raise InputError(f"it is not a .npy file of plain numbers ({error})") from error
     if array.dtype.kind not in "biuf" or array.ndim != 2 or array.size == 0:
-        raise ValueError(
+        raise InputError(
             f"it must hold real numbers of shape (K, d), not {array.dtype} {array.shape}"
         )
     require_size(*array.shape)
@@ -47,18 +48,18 @@ def _read_array(path: Path) -> ArmTable:
 def _fitted(table: ArmTable, rescale: bool) -> ArmTable:
     """The same arms, in the unit ball."""
     if table.arms.size == 0:
-        raise ValueError("it holds names and no coordinates")
+        raise InputError("it holds names and no coordinates")
     lengths = np.hypot.reduce(np.abs(table.arms), axis=1)
     longest = int(lengths.argmax())  # or the first NaN
     place, length = table.places[longest], lengths[longest]
     if not np.isfinite(length):
-        raise ValueError(f"{place} has a value that is NaN or infinite")
+        raise InputError(f"{place} has a value that is NaN or infinite")
     if length <= 1 + LENGTH_ROUNDING:
         return table
     if length > 1 + _SAVED_ROUNDING and not rescale:
         is_whole = table.arms.shape[1] == 2 and np.all(table.arms % 1 == 0)
         doubt = ", unless each row is one number with a decimal comma, which needs a point here"
-        raise ValueError(
+        raise InputError(
             f"the arm in {place} has length {length:.6g}, and the theory needs at most 1; "
             f"pass --rescale to divide every arm by that{doubt if is_whole else ''}"
         )

@@ -9,6 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from theory_check.bandits.laws import Array
+from theory_check.errors import InputError
 
 MOST_ARMS, MOST_DIMENSIONS = 10_000, 100
 
@@ -51,9 +52,9 @@ def _is_number(cell: str) -> bool:
 
 def require_size(num_arms: int, dim: int) -> None:
     if num_arms > MOST_ARMS:
-        raise ValueError(f"there are more than {MOST_ARMS:,} arms, which is the limit")
+        raise InputError(f"there are more than {MOST_ARMS:,} arms, which is the limit")
     if dim > MOST_DIMENSIONS:
-        raise ValueError(f"the arms have {dim:,} coordinates, and the limit is {MOST_DIMENSIONS}")
+        raise InputError(f"the arms have {dim:,} coordinates, and the limit is {MOST_DIMENSIONS}")
 
 
 def _rows(text: str, delimiter: str, strict: bool = True) -> list[_Row]:
@@ -71,7 +72,7 @@ def _rows(text: str, delimiter: str, strict: bool = True) -> list[_Row]:
             line = reader.line_num + 1
             require_size(len(rows) - 100, 0)  # early, with room for titles and comments
     except csv.Error as error:
-        raise ValueError(f"line {line} is not valid CSV: {error}") from error
+        raise InputError(f"line {line} is not valid CSV: {error}") from error
     return rows
 
 
@@ -115,7 +116,7 @@ def _has_header(first: _Row, rest: list[_Row]) -> bool:
         return False
     if first.cells[0] == "":  # as pandas writes it, over its index
         return True
-    raise ValueError(f"{first} could be a header or an arm; pass --header or --no-header")
+    raise InputError(f"{first} could be a header or an arm; pass --header or --no-header")
 
 
 def _has_names(heading: _Row | None, rows: list[_Row]) -> bool:
@@ -129,7 +130,7 @@ def _has_names(heading: _Row | None, rows: list[_Row]) -> bool:
     has_fractions = not all(cell.lstrip("-").isdigit() for row in rows for cell in row.cells)
     is_index = len(rows) > 1 and _counts_up(column) and has_fractions
     if is_index or (all(cell.isdigit() for cell in column) and max(map(int, column)) > 1):
-        raise ValueError(
+        raise InputError(
             f"the first column, from line {rows[0].line}, could be labels or coordinates; "
             "pass --names or --no-names"
         )
@@ -141,16 +142,16 @@ def _numbers(rows: list[_Row], named: bool) -> Array:
     marks: dict[str, int] = {}
     for row in rows:
         if len(row.cells) != width:
-            raise ValueError(f"{row} has a width of {len(row.cells)}, but {rows[0]} of {width}")
+            raise InputError(f"{row} has a width of {len(row.cells)}, but {rows[0]} of {width}")
         for column, cell in list(enumerate(row.cells, 1))[named:]:
             if not _is_number(cell):
                 remedy = "; if this column holds names, pass --names" * (column == 1)
-                raise ValueError(
+                raise InputError(
                     f"line {row.line}, column {column}: {cell!r} is not a number{remedy}"
                 )
             marks |= {mark: row.line for mark in ".," if mark in cell and mark not in marks}
     if len(marks) > 1:
-        raise ValueError(f"line {marks['.']} has a decimal point, but line {marks[',']} a comma")
+        raise InputError(f"line {marks['.']} has a decimal point, but line {marks[',']} a comma")
     spelling = str.maketrans(",−", ".-")
     return np.array(
         [[float(cell.translate(spelling)) for cell in row.cells[named:]] for row in rows]
@@ -165,13 +166,13 @@ def parse_table(text: str, header: bool | None = None, names: bool | None = None
     rows = [row for row in every if not row.is_comment]
     if not any(row.numbers for row in rows):
         example = f", as in {rows[0]}" if rows else ""
-        raise ValueError(f"it holds no numbers that stand alone between separators{example}")
+        raise InputError(f"it holds no numbers that stand alone between separators{example}")
     start, has_text_header = _below_the_text(rows)
     if not has_text_header:
         start += _has_header(rows[start], rows[start + 1 :]) if header is None else header
     above, rows = rows[:start], rows[start:]
     if not rows:
-        raise ValueError("it holds a header and no arms")
+        raise InputError("it holds a header and no arms")
     named = _has_names(above[-1] if above else None, rows) if names is None else names
     require_size(len(rows), len(rows[0].cells) - named)
     notes = [f"{row} is a title or header" for row in above]

@@ -7,6 +7,7 @@ import numpy as np
 
 from theory_check.bandits.laws import LAWS, Array
 from theory_check.bandits.problem import Problem
+from theory_check.errors import InputError
 from theory_check.theory.ensemble_size import PAPER, Reading, ensemble_size
 from theory_check.theory.radii import ridge_radius
 from theory_check.theory.setting import Setting
@@ -100,7 +101,7 @@ class BernoulliLinPHE:
         require_count("pseudo_rewards", self.pseudo_rewards, least=0, most=10**6)
         require_lam(self.lam)
         if not isinstance(self.reward_range, tuple | list) or len(self.reward_range) != 2:
-            raise ValueError(f"reward_range must be a pair (low, high), not {self.reward_range!r}")
+            raise InputError(f"reward_range must be a pair (low, high), not {self.reward_range!r}")
         low, high = self.reward_range
         require_magnitude("the low end of reward_range", low, least=-LARGEST_MAGNITUDE)
         require_magnitude("the high end of reward_range", high, least=low)
@@ -197,7 +198,7 @@ def theorem_ensemble(setting: Setting, reading: Reading = PAPER) -> Ensemble:
     """The ensemble of Theorem 1: its literal size, and scale β_T."""
     members = ensemble_size(setting, reading)
     if members > LARGEST_COUNT:
-        raise ValueError(f"this size needs {members:.3g} members, which is too many to simulate")
+        raise InputError(f"this size needs {members:.3g} members, which is too many to simulate")
     return Ensemble(members, ridge_radius(setting), setting.lam)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theory_check.bandits.laws import NOISES, Array, draw
+from theory_check.errors import InputError
 from theory_check.theory.setting import Setting
 from theory_check.theory.validation import LARGEST_MAGNITUDE, require_choice, require_magnitude
 
@@ -82,6 +83,11 @@ class OwnSetting(Setting):
 
     problem: Problem = field(kw_only=True, repr=False)
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if np.shape(self.problem.arms) != (self.num_arms, self.dim):  # type: ignore[arg-type]
+            raise InputError(f"the arms are not K = {self.num_arms} rows of d = {self.dim} numbers")
+
 
 def own_problem(arms: ArrayLike, theta: ArrayLike | None, length: float = 1.0) -> Problem:
     """Without `theta`, θ* has this `length` along the first arm that is not zero."""
@@ -110,11 +116,11 @@ def _frozen_array(name: str, values: ArrayLike, shape: str, axes: int) -> Array:
     try:
         array = np.asarray(values).astype(float, order="C", casting="same_kind")
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be an array of real numbers of shape {shape}") from error
+        raise InputError(f"{name} must be an array of real numbers of shape {shape}") from error
     if array.ndim != axes or array.size == 0:
-        raise ValueError(f"{name} must have shape {shape} and not be empty, not {array.shape}")
+        raise InputError(f"{name} must have shape {shape} and not be empty, not {array.shape}")
     if not np.all(np.abs(array) <= LARGEST_MAGNITUDE):
-        raise ValueError(f"{name} has an entry that is NaN or beyond ±{LARGEST_MAGNITUDE:g}")
+        raise InputError(f"{name} has an entry that is NaN or beyond ±{LARGEST_MAGNITUDE:g}")
     array.flags.writeable = False
     return array
 
@@ -122,10 +128,10 @@ def _frozen_array(name: str, values: ArrayLike, shape: str, axes: int) -> Array:
 def _checked_arms(values: ArrayLike, dim: int) -> Array:
     arms = _frozen_array("arms", values, "(K, d)", axes=2)
     if arms.shape[1] != dim:
-        raise ValueError(f"arms have {arms.shape[1]} coordinates but theta has {dim}")
+        raise InputError(f"arms have {arms.shape[1]} coordinates but theta has {dim}")
     lengths = np.linalg.norm(arms, axis=1)
     if lengths.max() > 1 + LENGTH_ROUNDING:
-        raise ValueError(
+        raise InputError(
             f"arms[{lengths.argmax()}] has length {lengths.max():.7g}, and the theory needs at "
             "most 1; divide the arms by their greatest length"
         )

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from theory_check.claims import CLAIM_IDS
+from theory_check.errors import InputError
 from theory_check.evidence.budget import REPORT_FALSE_ALARM, RESERVE
 from theory_check.evidence.model import Check, Claim, Control, Kind
 from theory_check.theory.validation import require_choice
@@ -28,7 +29,7 @@ def load_own_claims(paths: Sequence[Path], taken: Collection[str]) -> list[Claim
     try:
         TopologicalSorter({claim.id: claim.rests_on for claim in claims}).prepare()
     except CycleError as error:
-        raise ValueError(f"these claims rest on one another: {', '.join(error.args[1])}") from error
+        raise InputError(f"these claims rest on one another: {', '.join(error.args[1])}") from error
     sampled = sum(check.kind == "monte-carlo" for claim in claims for check in claim.checks)
     share = REPORT_FALSE_ALARM * RESERVE / max(sampled, 1)
 
@@ -41,14 +42,14 @@ def load_own_claims(paths: Sequence[Path], taken: Collection[str]) -> list[Claim
 def run_file(path: Path) -> dict[str, Any]:
     """The names that a user's file defines. As with a script, it may import its neighbours."""
     if not path.is_file():
-        raise ValueError(f"there is no file {path}")
+        raise InputError(f"there is no file {path}")
     sys.path.append(str(path.resolve().parent))
     try:
         return runpy.run_path(str(path))
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
-        raise ValueError(f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from error
+        raise InputError(f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from error
 
 
 def _claims_in(path: Path) -> list[Claim]:
@@ -59,29 +60,29 @@ def _claims_in(path: Path) -> list[Claim]:
         if isinstance(item, Claim)
     }
     if not found:
-        raise ValueError(f"{path} has no Claim, or list of them, at its top level")
+        raise InputError(f"{path} has no Claim, or list of them, at its top level")
     return list(found.values())
 
 
 def _require_parts(noun: str, parts: Any, kind: type) -> None:
     if not isinstance(parts, list | tuple) or not all(isinstance(each, kind) for each in parts):
-        raise ValueError(f"{noun}s must be a list of tc.{kind.__name__}")
+        raise InputError(f"{noun}s must be a list of tc.{kind.__name__}")
     for name, count in Counter(str(each.id) for each in parts).items():
         if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name):
-            raise ValueError(f"the {noun} id {name!r} must be up to 60 of a–z, 0–9, - and _")
+            raise InputError(f"the {noun} id {name!r} must be up to 60 of a–z, 0–9, - and _")
         if count > 1:
-            raise ValueError(f"two {noun}s have the id {name!r}")
+            raise InputError(f"two {noun}s have the id {name!r}")
 
 
 def _require_well_formed(claim: Claim, taken: Collection[str], known: Collection[str]) -> None:
     try:
         if claim.id in taken:
-            raise ValueError("the report already uses this id")
+            raise InputError("the report already uses this id")
         _require_parts("check", claim.checks, Check)
         if not claim.checks:
-            raise ValueError("it has no check")
+            raise InputError("it has no check")
         if not isinstance(claim.rests_on, list | tuple):
-            raise ValueError("rests_on must be a list of ids")
+            raise InputError("rests_on must be a list of ids")
         for name in claim.rests_on:
             require_choice("claim in rests_on", name, known)
         texts = [claim.id, claim.title, claim.statement, claim.source]
@@ -89,11 +90,11 @@ def _require_well_formed(claim: Claim, taken: Collection[str], known: Collection
             require_choice("kind", check.kind, get_args(Kind))
             _require_parts("control", check.controls, Control)
             if check.problems:
-                raise ValueError(
+                raise InputError(
                     "`problems` is for the paper's claims; give each size its own check"
                 )
             texts += [check.statement, *(control.description for control in check.controls)]
         if not all(isinstance(text, str) for text in texts):
-            raise ValueError("its id, title, statements and descriptions must be strings")
+            raise InputError("its id, title, statements and descriptions must be strings")
     except ValueError as error:
-        raise ValueError(f"claim {claim.id}: {error}") from error
+        raise InputError(f"claim {claim.id}: {error}") from error

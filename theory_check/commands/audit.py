@@ -8,6 +8,7 @@ from theory_check.auditing.subject import Factory
 from theory_check.claims.own import run_file
 from theory_check.commands.options import announce, given_arms, given_theta
 from theory_check.commands.work import exit_status
+from theory_check.errors import InputError
 from theory_check.evidence.model import Verdict
 from theory_check.evidence.words import counted, number
 from theory_check.policy_audit import checked_pins, run_audit
@@ -16,10 +17,10 @@ from theory_check.policy_audit import checked_pins, run_audit
 def _factory(target: str) -> Factory:
     path, _, name = target.rpartition(":")
     if not path or not name.isidentifier():
-        raise ValueError(f"name the policy as FILE.py:FACTORY, not {target!r}")
+        raise InputError(f"name the policy as FILE.py:FACTORY, not {target!r}")
     names = run_file(Path(path))
     if name not in names:
-        raise ValueError(f"{path} defines no {name!r}")
+        raise InputError(f"{path} defines no {name!r}")
     factory: Factory = names[name]
     return factory
 
@@ -29,7 +30,7 @@ def run(options: Namespace) -> int:
     options.arms = None if orthonormal else options.arms
     given = given_arms(options)
     if options.dim is not None and not given:
-        raise ValueError("to pin d, give the arms themselves with --arms FILE")
+        raise InputError("to pin d, give the arms themselves with --arms FILE")
     arms = given.arms if given else "orthonormal" if orthonormal else None
     pins = checked_pins(arms, options.lam, options.scale, options.members)
     factory, theta = _factory(options.target), given_theta(options)

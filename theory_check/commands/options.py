@@ -10,6 +10,7 @@ from theory_check.bandits.arm_file import read_arms
 from theory_check.bandits.arm_table import require_size
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import LENGTH_ROUNDING, OwnSetting, own_problem, spiral_arms
+from theory_check.errors import InputError
 from theory_check.theory.setting import Setting
 
 
@@ -29,14 +30,14 @@ class GivenArms:
 def given_arms(options: Namespace) -> GivenArms | None:
     if options.arms is None:
         if options.rescale or options.header is not None or options.names is not None:
-            raise ValueError("--rescale, --header and --names are about the file of --arms")
+            raise InputError("--rescale, --header and --names are about the file of --arms")
         return None
     table = read_arms(options.arms, options.header, options.names, options.rescale)
     num_arms, dim = table.arms.shape
     for flag, found in {"dim": dim, "num-arms": num_arms}.items():
         asked = getattr(options, flag.replace("-", "_"), None)
         if asked not in (None, found):
-            raise ValueError(
+            raise InputError(
                 f"--{flag} is {asked}, but {options.arms} has K = {num_arms} arms with d = {dim}"
             )
     name = f" {table.names[0]!r}," if table.names else ""
@@ -53,7 +54,7 @@ def given_theta(options: Namespace) -> Array | None:
     try:
         return np.array(words, dtype=float)
     except ValueError as error:
-        raise ValueError(f"--theta takes numbers such as 0.6,-0.8: {error}") from error
+        raise InputError(f"--theta takes numbers such as 0.6,-0.8: {error}") from error
 
 
 def announce(arms: GivenArms | None) -> None:
@@ -78,7 +79,7 @@ def own_setting(options: Namespace, base: Setting, arms: GivenArms | None) -> Se
     problem = own_problem(chosen, theta, setting.norm_bound)
     length = float(np.linalg.norm(problem.theta))
     if length > setting.norm_bound * (1 + LENGTH_ROUNDING):
-        raise ValueError(
+        raise InputError(
             f"--theta has length {length:.7g}, above S = {setting.norm_bound:g}; "
             "pass a --norm-bound that is at least its length"
         )

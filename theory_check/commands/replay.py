@@ -3,14 +3,15 @@
 from argparse import Namespace
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any
 
 from theory_check.claims import CLAIM_IDS, load_claims
 from theory_check.claims.own import load_own_claims
 from theory_check.commands.work import approve, exit_status, hire, run_with_progress
+from theory_check.errors import InputError
 from theory_check.evidence.checking import check_result, check_tasks, erratum_task, instances
 from theory_check.evidence.model import Check, Claim, Erratum, Plan, Verdict
 from theory_check.evidence.results import ErratumResult, erratum_name
+from theory_check.report.facts import Facts, check_facts, differences, erratum_facts
 from theory_check.report.record import check_record, erratum_record, read_record
 from theory_check.report.terminal import print_replay
 from theory_check.studies import STUDY_IDS, load_studies
@@ -22,7 +23,7 @@ def run(options: Namespace) -> int:
     if name not in recorded:
         near = get_close_matches(name, recorded)
         hint = f"; did you mean {' or '.join(near)}?" if near else ""
-        raise ValueError(f"{options.results} has no check {name!r}{hint}")
+        raise InputError(f"{options.results} has no check {name!r}{hint}")
     own = load_own_claims(options.claims, CLAIM_IDS + STUDY_IDS)
     for claim in load_claims() + load_studies() + own:
         for erratum in claim.errata:
@@ -31,12 +32,14 @@ def run(options: Namespace) -> int:
         for check in claim.checks:
             if name in instances(claim, check, plan):
                 return _replay_check(claim, check, plan, recorded[name], options)
-    raise ValueError(
+    raise InputError(
         f"there is no check {name!r} to repeat; if it is your own, pass --claims FILE.py"
     )
 
 
-def _replay_check(claim: Claim, check: Check, plan: Plan, recorded: Any, options: Namespace) -> int:
+def _replay_check(
+    claim: Claim, check: Check, plan: Plan, recorded: Facts, options: Namespace
+) -> int:
     name, settings = options.check, instances(claim, check, plan)
     others = settings.keys() - {name}
     tasks = [task for task in check_tasks(claim, check, plan) if task.name not in others]
@@ -45,16 +48,16 @@ def _replay_check(claim: Claim, check: Check, plan: Plan, recorded: Any, options
         approve(tasks, workers, options)
         outcomes = {each.task: each.outcome for each in run_with_progress(tasks, workers)}
     result = check_result(claim, check, name, settings[name], outcomes)
-    same = check_record(result) == recorded
+    changes = differences(recorded, check_facts(check_record(result)))
     print_replay(
-        f"{name}: {result.verdict}. {result.summary}", result.outcome, result.controls, same
+        f"{name}: {result.verdict}. {result.summary}", result.outcome, result.controls, changes
     )
-    return exit_status([result.verdict] + [Verdict.INCONCLUSIVE] * (not same))
+    return exit_status([result.verdict] + [Verdict.INCONCLUSIVE] * bool(changes))
 
 
-def _replay_erratum(claim: Claim, erratum: Erratum, plan: Plan, recorded: Any) -> int:
+def _replay_erratum(claim: Claim, erratum: Erratum, plan: Plan, recorded: Facts) -> int:
     name, outcome = erratum_task(erratum, plan).run()
     result = ErratumResult(erratum, outcome)
-    same = erratum_record(claim, result) == recorded
-    print_replay(f"{name}: {outcome.verdict}. {outcome.summary}", outcome, [], same)
-    return 0 if same and result.confirmed else exit_status([Verdict.INCONCLUSIVE])
+    changes = differences(recorded, erratum_facts(erratum_record(claim, result)))
+    print_replay(f"{name}: {outcome.verdict}. {outcome.summary}", outcome, [], changes)
+    return 0 if result.confirmed and not changes else exit_status([Verdict.INCONCLUSIVE])

@@ -10,6 +10,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 
 from theory_check.engine.experiment import require_feasible
 from theory_check.engine.warm_up import compile_engine, is_compiled
+from theory_check.errors import InputError
 from theory_check.evidence.combining import weakest
 from theory_check.evidence.model import Verdict
 from theory_check.evidence.tasks import Finished, Task, run_tasks, total_cost
@@ -43,7 +44,7 @@ def approve(tasks: Sequence[Task], workers: Workers, options: Namespace) -> None
     require_feasible(cost.seconds, cost.memory / (1 if workers.is_local else jobs))
     if cost.seconds > HOUR and not options.allow_long:
         longest = max(tasks, key=lambda task: task.cost.seconds)
-        raise ValueError(
+        raise InputError(
             f"this would take about {cost.seconds / HOUR:.1f} hours on {counted(jobs, 'worker')}, "
             f"{longest.cost.seconds / jobs / HOUR:.1f} of them for {longest.name}; "
             "pass --allow-long to go ahead"

@@ -16,6 +16,7 @@ from theory_check.bandits.descriptions import (
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem
 from theory_check.engine.trace import Trace
+from theory_check.errors import InputError
 from theory_check.theory.validation import require_count
 
 LONGEST_SECONDS = 2 * 24 * 3600
@@ -51,10 +52,10 @@ class Experiment:
         if isinstance(self.policy, Ensemble):
             lazy_on_ball = self.problem.arms is None and not self.census
             if lazy_on_ball and self.policy.perturbation != "gaussian":
-                raise ValueError("on the unit ball, perturbations must be Gaussian or census=True")
+                raise InputError("on the unit ball, perturbations must be Gaussian or census=True")
         elif self.census and not isinstance(self.policy, GradientEnsemble):
             kind = type(self.policy).__name__
-            raise ValueError(f"census=True needs an Ensemble or a GradientEnsemble, not {kind}")
+            raise InputError(f"census=True needs an Ensemble or a GradientEnsemble, not {kind}")
 
     @property
     def horizon(self) -> int:
@@ -131,12 +132,12 @@ def require_feasible(seconds: float, memory: float) -> None:
     """Refuse work that would take days or more than half of this machine's memory."""
     allowed = psutil.virtual_memory().total / 2
     if memory > allowed:
-        raise ValueError(
+        raise InputError(
             f"this size needs about {memory / 1e9:.3g} GB of memory, and the limit is half of "
             f"this machine's, {allowed / 1e9:.3g} GB"
         )
     if seconds > LONGEST_SECONDS:
-        raise ValueError(
+        raise InputError(
             f"this size would take about {seconds / 86400:.3g} days, and the limit is "
             f"{LONGEST_SECONDS // 86400} days"
         )

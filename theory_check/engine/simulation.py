@@ -12,6 +12,7 @@ from theory_check.bandits.problem import Problem
 from theory_check.engine.batches import summarise_runs
 from theory_check.engine.experiment import Census, Experiment, Workload, require_feasible
 from theory_check.engine.trace import Trace
+from theory_check.errors import InputError
 from theory_check.running.workers import Workers
 from theory_check.theory.validation import require_count, require_seed
 
@@ -52,11 +53,11 @@ def simulate(
     Raises ValueError for bad input, and for a size that would take days or exhaust memory.
     """
     if not isinstance(problem, Problem):
-        raise ValueError(f"problem must be a Problem, not {problem!r}")
+        raise InputError(f"problem must be a Problem, not {problem!r}")
     if not isinstance(policy, Description):
-        raise ValueError(f"policy must be one such as Ensemble or LinTS, not {policy!r}")
+        raise InputError(f"policy must be one such as Ensemble or LinTS, not {policy!r}")
     if not isinstance(census, bool | np.bool_):
-        raise ValueError(f"census must be True or False, not {census!r}")
+        raise InputError(f"census must be True or False, not {census!r}")
     require_count("horizon", horizon)
     require_count("runs", runs)
     require_seed(seed)
@@ -85,7 +86,7 @@ def _curves(trace: Trace) -> Array:
 def _checked_rounds(checkpoints: Iterable[int], horizon: int) -> list[int]:
     rounds = list(checkpoints) if isinstance(checkpoints, Iterable) else []
     if not rounds:
-        raise ValueError(f"checkpoints must be a list of one or more rounds, not {checkpoints!r}")
+        raise InputError(f"checkpoints must be a list of one or more rounds, not {checkpoints!r}")
     for checkpoint in rounds:
         require_count("a checkpoint (a round, counted from 1)", checkpoint, most=horizon)
     return [int(checkpoint) for checkpoint in rounds]

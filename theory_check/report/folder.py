@@ -16,6 +16,8 @@ from pathlib import Path
 
 import filelock
 
+from theory_check.errors import InputError
+
 MANIFEST = ".theory-check-manifest.json"
 _LOCK = ".theory-check.lock"
 _STAGING = ".theory-check-staging"
@@ -31,16 +33,16 @@ class ReportFolder:
         path = self.path / MANIFEST
         if not path.exists():
             if any(entry.name not in (_LOCK, _STAGING) for entry in self.path.iterdir()):
-                raise ValueError(
+                raise InputError(
                     f"{self.path} is not empty and holds no report; choose another --out"
                 )
             return {}
         try:
             files = {name: list(digests) for name, digests in json.loads(path.read_bytes()).items()}
         except (ValueError, TypeError, AttributeError) as error:
-            raise ValueError(f"{path} is damaged; choose another --out") from error
+            raise InputError(f"{path} is damaged; choose another --out") from error
         if not all(map(_REPORT_FILE.fullmatch, files)):
-            raise ValueError(f"{path} lists a file that no report writes; choose another --out")
+            raise InputError(f"{path} lists a file that no report writes; choose another --out")
         return files
 
     def require_replaceable(self, names: Iterable[str]) -> None:
@@ -48,24 +50,20 @@ class ReportFolder:
         manifest = self.manifest()
         figures = self.path / "figures"
         if figures.is_symlink() or figures.is_file():
-            raise ValueError(
+            raise InputError(
                 f"{figures} is not a report's own folder; move it or choose another --out"
             )
         for name in sorted({*names, *manifest}):
             path = self.path / name
             if not (path.exists() or path.is_symlink()):
                 continue
-            if (
-                path.is_symlink()
-                or path.is_dir()
-                or _digest(path.read_bytes()) not in manifest.get(name, [])
-            ):
+            if path.is_symlink() or path.is_dir() or not _matches(path, manifest.get(name, [])):
                 cause = (
                     "was edited after the report wrote it"
                     if name in manifest
                     else "was not written by a report"
                 )
-                raise ValueError(f"{path} {cause}; move it or choose another --out")
+                raise InputError(f"{path} {cause}; move it or choose another --out")
 
     def replace_report(self, files: Mapping[str, bytes]) -> None:
         """Swap the earlier report for `files`. On an error or Ctrl-C, put the earlier one back."""
@@ -113,16 +111,22 @@ def claim_folder(path: Path, names: Iterable[str]) -> Iterator[ReportFolder]:
             folder.manifest()  # before the lock, which would leave a file in a stranger's folder
             held.enter_context(filelock.FileLock(path / _LOCK, blocking=False))
             tempfile.TemporaryFile(dir=path).close()
+            folder.require_replaceable(names)
         except filelock.Timeout as error:
-            raise ValueError(f"another run is writing to {path}") from error
+            raise InputError(f"another run is writing to {path}") from error
         except OSError as error:
-            raise ValueError(f"cannot write to the folder {path}: {error.strerror}") from error
-        folder.require_replaceable(names)
+            raise InputError(f"cannot write to the folder {path}: {error.strerror}") from error
         yield folder
 
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def _matches(path: Path, digests: list[str]) -> bool:
+    """Whether the file is as it was written, or as Git checks it out on Windows."""
+    content = path.read_bytes()
+    return any(_digest(each) in digests for each in (content, content.replace(b"\r\n", b"\n")))
 
 
 def _encode(manifest: Mapping[str, list[str]]) -> bytes:

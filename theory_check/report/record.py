@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 
 from theory_check.bandits.problem import OwnSetting, Problem
+from theory_check.errors import InputError
 from theory_check.evidence.model import PROFILES, Claim, Outcome, Plan
 from theory_check.evidence.results import CheckResult, ClaimResult, ErratumResult
+from theory_check.report.facts import Facts, check_facts, erratum_facts
 from theory_check.report.findings import Findings
 from theory_check.running.fingerprint import versions
 from theory_check.theory.setting import Setting
@@ -138,22 +140,34 @@ def results_json(findings: Findings) -> str:
     return json.dumps(plain_data(record), indent=1, ensure_ascii=False) + "\n"
 
 
-def read_record(path: Path) -> tuple[Plan, dict[str, Any]]:
-    """The plan of a stored run, and the record of each of its checks by id."""
+def read_record(path: Path) -> tuple[Plan, dict[str, Facts]]:
+    """The plan of a stored run, and what each of its checks and errata found, by id."""
     try:
         record = json.loads(path.read_bytes())
         if record["schema"] != SCHEMA:
-            raise ValueError(f"it has schema {record['schema']!r}, and this version reads {SCHEMA}")
+            raise InputError(f"it has schema {record['schema']!r}, and this version reads {SCHEMA}")
         require_choice("profile", record["profile"], PROFILES)
-        require_seed(record["seed"])
-        setting = Setting(**record["settings"]) if record["settings"] else None
-        if setting and "problem" in record:
-            setting = OwnSetting(**record["settings"], problem=Problem(**record["problem"]))
+        plan = Plan(record["profile"], require_seed(record["seed"]), _recorded_setting(record))
         claims = record["claims"] + record["studies"]
-        checks = {check["id"]: check for claim in claims for check in claim["checks"]}
-        checks |= {erratum["id"]: erratum for erratum in record["errata"]}
+        checks = [check for claim in claims for check in claim["checks"]]
+        found = {check["id"]: check_facts(check) for check in checks}
+        found |= {erratum["id"]: erratum_facts(erratum) for erratum in record["errata"]}
+        if not all(isinstance(name, str) for name in found):
+            raise InputError("the id of a check is not text")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
     except KeyError as error:
-        raise ValueError(f"{path} is not a report's results.json: it lacks {error}") from error
-    except (ValueError, TypeError) as error:
-        raise ValueError(f"{path} is not a report's results.json: {error}") from error
-    return Plan(record["profile"], record["seed"], setting), checks
+        raise InputError(f"{path} is not a report's results.json: it lacks {error}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not a report's results.json: {error}") from error
+    except (TypeError, AttributeError) as error:
+        raise InputError(
+            f"{path} is not a report's results.json: a part has the wrong form ({error})"
+        ) from error
+    return plan, found
+
+
+def _recorded_setting(record: Any) -> Setting | None:
+    if "problem" not in record:
+        return None if record["settings"] is None else Setting(**record["settings"])
+    return OwnSetting(**record["settings"], problem=Problem(**record["problem"]))

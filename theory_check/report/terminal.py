@@ -35,7 +35,7 @@ def print_summary(findings: Findings) -> None:
 
 
 def print_replay(
-    heading: str, outcome: Outcome, controls: Sequence[ControlResult], same: bool
+    heading: str, outcome: Outcome, controls: Sequence[ControlResult], changes: Sequence[str]
 ) -> None:
     print(heading)
     for name, value in plain_data(outcome.witness or {}).items():
@@ -43,8 +43,8 @@ def print_replay(
     for each in controls:
         fate = "caught" if each.caught else "GOT THROUGH"
         print(f"control {each.control.id}: {fate}. {each.outcome.summary}")
-    print(
-        "This is exactly what the report recorded."
-        if same
-        else "This differs from the report. Another processor or library version can do that."
-    )
+    if changes:
+        print("This differs from the report. Another processor or version can do that.")
+        print(*(f"  {change}" for change in changes), sep="\n")
+    else:
+        print("The verdicts and measured values are exactly what the report recorded, to 9 digits.")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from theory_check.errors import InputError
 from theory_check.running.fingerprint import fingerprint
 from theory_check.running.workers import ClusterError, Result, Workers
 
@@ -46,7 +47,7 @@ def _run_alone(code: str, job: Callable[[], Result]) -> Result:
 
 def _require_code(code: str) -> None:
     if fingerprint() != code:
-        raise ValueError("its source, Python or libraries differ from those here")
+        raise InputError("its source, Python or libraries differ from those here")
 
 
 @contextmanager
@@ -54,21 +55,21 @@ def connect(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise ValueError("--scheduler needs Dask: pip install 'theory-check[cluster]'") from error
+        raise InputError("--scheduler needs Dask: pip install 'theory-check[cluster]'") from error
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # our own line names the cause
     try:
         client = Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise ValueError(f"no Dask scheduler answers at {address!r}: {error}") from error
+        raise InputError(f"no Dask scheduler answers at {address!r}: {error}") from error
     with client:
         try:
             client.wait_for_workers(1, timeout=_WAIT_SECONDS)
         except TimeoutError as error:
-            raise ValueError(f"the scheduler at {address!r} has no workers") from error
+            raise InputError(f"the scheduler at {address!r} has no workers") from error
         try:
             workers = client.run(_require_code, fingerprint())
         except Exception as error:
-            raise ValueError(
+            raise InputError(
                 f"a worker cannot be used: {error}; install this version of theory-check on each, "
                 "and restart it"
             ) from error

@@ -15,6 +15,7 @@ from typing import Any, Self
 
 import joblib
 
+from theory_check.errors import InputError
 from theory_check.running.fingerprint import fingerprint, is_edited
 from theory_check.running.folder import cache_folder
 
@@ -62,7 +63,7 @@ def size_limit() -> int:
     """In bytes."""
     text = os.environ.get(LIMIT_VARIABLE) or str(DEFAULT_MEGABYTES)
     if not text.isdecimal():
-        raise ValueError(f"{LIMIT_VARIABLE} must be a whole number of megabytes, not {text!r}")
+        raise InputError(f"{LIMIT_VARIABLE} must be a whole number of megabytes, not {text!r}")
     return int(text) * 10**6
 
 
