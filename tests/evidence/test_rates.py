@@ -232,3 +232,15 @@ def test_the_runs_for_a_small_floor_aim_at_half_of_it():
 def test_a_printed_shortfall_is_rounded_to_one_that_is_caught(runs):
     printed = rates.at_least(Tally(runs, runs), 0.5, ALARM, "it held").detects
     assert power(1 - float(printed.split()[-1]), 0.5, runs) >= 0.99
+
+
+@pytest.mark.parametrize("hits", [999, 1000, 1001])
+@pytest.mark.parametrize("runs", [3 * 10**7, 150_000_000, 10**12])
+def test_limits_of_rare_events_are_poissons(hits, runs):
+    tally = Tally(hits, runs)
+    assert tally.lower(1e-8) * runs == pytest.approx(stats.gamma.ppf(1e-8, hits), rel=1e-4)
+    assert tally.upper(1e-8) * runs == pytest.approx(stats.gamma.isf(1e-8, hits + 1), rel=1e-4)
+
+
+def test_a_thousand_hits_below_the_limit_support_it():
+    assert rates.at_most(Tally(1000, 150_000_000), 1e-5, 1e-8, "it did").verdict == "supported"

@@ -35,12 +35,24 @@ class Tally:
 
     def lower(self, error: float = SUPPORT_ERROR) -> float:
         """Clopper and Pearson's one-sided limit: above the true rate with probability ≤ error."""
-        misses = self.runs - self.hits
-        return float(scipy.stats.beta.ppf(error, self.hits, misses + 1)) if self.hits else 0.0
+        return _rate_at(error, scipy.special.betainc, self.hits, self.runs) if self.hits else 0.0
 
     def upper(self, error: float = SUPPORT_ERROR) -> float:
-        misses = self.runs - self.hits
-        return float(scipy.stats.beta.isf(error, self.hits + 1, misses)) if misses else 1.0
+        if self.hits == self.runs:
+            return 1.0
+        return _rate_at(error, scipy.special.betaincc, self.hits + 1, self.runs)
+
+
+def _rate_at(chance: float, tail: Callable[..., float], hits: float, runs: int) -> float:
+    """The rate at which a binomial tail is `chance`: betainc is P(≥ hits), and betaincc P(< hits).
+
+    SciPy's own inverse, `beta.ppf`, is off by a factor of two at 1,000 hits in 1e8 runs.
+    """
+
+    def excess(rate: float) -> float:
+        return tail(float(hits), float(runs - hits + 1), rate) - chance
+
+    return float(scipy.optimize.brentq(excess, 0, 1, xtol=1e-300, maxiter=2000))
 
 
 def at_most(tally: Tally, limit: float, false_alarm: float, event: str) -> Outcome:
@@ -147,7 +159,7 @@ def detectable_rate(
     refuting_hits = scipy.stats.binom.isf(false_alarm, runs, limit) + 1
     if refuting_hits > runs:
         return None
-    return float(scipy.stats.beta.ppf(power, refuting_hits, runs - refuting_hits + 1))
+    return _rate_at(power, scipy.special.betainc, refuting_hits, runs)
 
 
 def runs_needed(
