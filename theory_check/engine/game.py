@@ -34,6 +34,8 @@ class Game(NamedTuple):
     moment: Array  # Σ X_iY_i
     pulls: Array  # (K,) of each arm, in floats, which count exactly up to 2⁵³
     products: Array  # Σ X_iX_iᵀ, kept on the unit ball only
+    span: Array  # (d, d) whose first `rank` rows are orthonormal, and span where θ_t may lie
+    rank: Array  # (1,)
     theta: Array  # θ_t, which the policy writes
     arm: Array  # the latest arm
     latest: Array  # the REGRET so far; that arm's REWARD, and its LEVERAGE 1 + ‖X‖²_{V⁻¹} before it
@@ -64,6 +66,8 @@ def new_game(problem: Problem, lam: float, bayesian: bool) -> Game:
         moment=padded(dim),
         pulls=padded(len(arms)),
         products=padded(dim, dim),
+        span=padded(dim, dim),
+        rank=np.full(1, dim, np.int64),
         theta=padded(dim),
         arm=padded(dim),
         latest=np.zeros(3),

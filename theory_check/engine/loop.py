@@ -16,6 +16,7 @@ from theory_check.engine.draws import draw_sum
 from theory_check.engine.game import REGRET, Game, absorb, distance, estimate, restart, width
 from theory_check.engine.jit import NO_ALLOCATION, entry_point, kernel, pasted
 from theory_check.engine.lanes import LANES, largest, load, where
+from theory_check.engine.span import confine, is_confined
 from theory_check.engine.streams import Stream, draw_normal, reseed
 from theory_check.engine.trace import Trace
 from theory_check.engine.vectors import add, assign, combine, dot, length, multiply
@@ -111,6 +112,8 @@ def _play_rounds(
     for step in range(start, stop):
         watched = step + 1 == checkpoints[recorded]
         propose(policy, game, step, watched, rng)
+        if is_confined(game):
+            confine(game)
         index = _pull(game)
         mean = dot(game.arm, game.truth)
         game.latest[REGRET] += best - mean

@@ -27,6 +27,7 @@ from theory_check.engine.lanes import (
     store,
     where,
 )
+from theory_check.engine.span import clear_span, is_confined, widen_span
 from theory_check.engine.streams import Stream
 from theory_check.engine.vectors import assign, dot
 
@@ -93,6 +94,13 @@ def _initialise(ensemble: FullEnsemble, game: Game, rng: Stream) -> None:
             store(tile[_SQUARES], 0, load_wide(tile[_SQUARES], 0) + game.lam * tilde * tilde)
             store(tile[_ERRORS], 0, load_wide(tile[_ERRORS], 0) + game.lam * error * error)
         tile[_RISE, size:] = tile[_ERRORS, size:] = -np.inf  # so that the padding never counts
+    clear_span(game)
+    for member in range(ensemble.members):
+        if not is_confined(game):
+            break
+        for i in range(game.dim):
+            game.theta[i] = ensemble.tiles[member // WIDE, i, member % WIDE]
+        widen_span(game, game.theta)
 
 
 @kernel

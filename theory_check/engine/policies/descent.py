@@ -14,6 +14,7 @@ from theory_check.engine.experiment import Census
 from theory_check.engine.game import Game, distance, estimate, width
 from theory_check.engine.jit import kernel
 from theory_check.engine.lanes import load, padded, store
+from theory_check.engine.span import clear_span, widen_span
 from theory_check.engine.streams import Stream, fill_normal
 from theory_check.engine.vectors import add, combine, dot, multiply, starts
 
@@ -75,6 +76,10 @@ def _initialise(ensemble: DescendingEnsemble, game: Game, rng: Stream) -> None:
         fill_normal(rng, ensemble.draws)
         multiply(ensemble.sums[i], np.sqrt(game.lam) * ensemble.scale, ensemble.draws)
         multiply(ensemble.estimates[i], 1 / game.lam, ensemble.sums[i])
+    clear_span(game)
+    for member in range(min(ensemble.members, game.dim)):
+        _select(ensemble, game, member)
+        widen_span(game, game.theta)
 
 
 @kernel

@@ -16,6 +16,7 @@ from theory_check.engine.draws import GAUSSIAN, draw_index, draw_sum
 from theory_check.engine.game import Game, add_gaussian, solve
 from theory_check.engine.jit import kernel, pasted
 from theory_check.engine.lanes import LANES, bits, load, lowest_bit, padded
+from theory_check.engine.span import clear_span, widen_span
 from theory_check.engine.streams import Stream, draw_normal
 from theory_check.engine.vectors import add, assign
 
@@ -42,11 +43,13 @@ def play_member(lazy: LazyEnsemble, game: Game, step: int, factor: float, rng: S
     """Select a member, bring it up to date, and set θ_t = θ̂ + factor·θ̃."""
     if step == 0:
         lazy.born[0] = 0
+        clear_span(game)
     member = step % lazy.members if lazy.round_robin else draw_index(rng, lazy.members)
     if member >= lazy.born[0]:
         member = lazy.born[0]
         lazy.born[0] += 1
         _create(lazy, game, member, rng)
+        widen_span(game, lazy.sums[member])
     elif len(game.arms):
         catch_up(game, lazy.sums[member], lazy.seen_pulls[member], lazy.scale, lazy.law, rng)
     else:
