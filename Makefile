@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report test lint benchmark mutate reference
+.PHONY: report test lint floors benchmark mutate reference
 
 report: .venv/installed
 	$(BIN)/python -m theory_check report $(ARGS)
@@ -14,6 +14,11 @@ lint: .venv/linters
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+floors: .venv/linters
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/floors
+	$(BIN)/uv pip install --quiet --python .venv/floors --resolution lowest-direct --editable .
+	.venv/floors/bin/python -m theory_check report --profile quick --no-cache --out .venv/floors/report
 
 benchmark: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable ".[benchmark]"
