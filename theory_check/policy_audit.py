@@ -72,11 +72,11 @@ def audit(
 def checked_pins(
     arms: ArrayLike | str | None, lam: float | None, scale: float | None, members: int | None
 ) -> Pins:
-    for name, value in {"lam": lam, "scale": scale}.items():
-        if value is not None:  # beyond these, the audit's own rounding could pass for a fault
-            require_magnitude(name, value, 1e-6, 1e6)
+    # Beyond these, the audit's own rounding could pass for a fault.
+    lam = None if lam is None else require_magnitude("lam", lam, 1e-6, 1e6)
+    scale = None if scale is None else require_magnitude("scale", scale, 1e-6, 1e6)
     if members is not None:
-        require_count("members (the audit lists them all)", members, most=MOST_MEMBERS)
+        members = require_count("members (the audit lists them all)", members, most=MOST_MEMBERS)
     if isinstance(arms, str):
         require_choice("kind of arms", arms, ["orthonormal"])
     array = None if arms is None or isinstance(arms, str) else own_problem(arms, None).arms
@@ -103,7 +103,7 @@ def run_audit(
     if law is not None:
         require_choice("law", law, ("thompson", "ensemble"))
     require_seed(seed)
-    require_magnitude("timeout", timeout, least=0.01)
+    timeout = require_magnitude("timeout", timeout, least=0.01)
     played = problems(pins, None if theta is None else Problem.unit_ball(theta).theta)
     plan = Plan(seed=int(seed))
     with claim_folder(out, AUDIT_FILES) if out else nullcontext() as folder:

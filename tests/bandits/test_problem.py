@@ -1,9 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import theory_check as tc
 from theory_check.bandits.laws import LAWS, draw
-from theory_check.bandits.problem import spiral_arms
+from theory_check.bandits.problem import OwnSetting, spiral_arms
 
 
 @pytest.mark.parametrize(
@@ -16,6 +17,8 @@ from theory_check.bandits.problem import spiral_arms
         (([1.0, 0.0], [1, 0]), "shape"),
         ((np.empty((0, 2)), [1, 0]), "empty"),
         (([[1.0], [1.0, 0.0]], [1, 0]), "real numbers"),
+        ((pd.DataFrame({"u": [None, 1], "v": [0, 0]}, dtype="Int64"), [1, 0]), "missing|NaN"),
+        ((pd.DataFrame({"u": ["1"], "v": [0]}), [1, 0]), "real numbers"),
         (([[1j, 0]], [1, 0]), "real numbers"),
         (([[1.0, 0.0]], [1, 0], -1), "sigma"),
         (([[1.0, 0.0]], [1, 0], 1, "laplace"), "noise"),
@@ -54,3 +57,16 @@ def test_spiral_arms_fit_the_ball_and_span_it(dim):
     lengths = np.linalg.norm(arms, axis=1)
     assert (lengths[0], lengths.max()) == pytest.approx((1, 1))
     assert np.linalg.matrix_rank(arms) == dim
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame.copy, pd.DataFrame.convert_dtypes])
+def test_a_frame_with_boolean_or_nullable_columns_is_arms(convert):
+    frame = convert(pd.DataFrame({"new": [True, False], "u": [0, 0.6], "v": [0, 0]}))
+    assert tc.Problem(frame, [1, 0, 0]).arms.tolist() == [[1, 0, 0], [0, 0.6, 0]]
+
+
+def test_rounding_never_puts_a_problem_outside_the_hypotheses():
+    rounded = np.array([0.7071068, 0.7071068])
+    setting = OwnSetting(2, 1, 10, norm_bound=3, problem=tc.Problem([rounded], 3 * rounded))
+    assert setting.problem.arms[0] == pytest.approx([0.5**0.5] * 2, rel=1e-14)
+    assert setting.problem.theta == pytest.approx([4.5**0.5] * 2, rel=1e-14)

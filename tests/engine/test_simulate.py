@@ -81,3 +81,50 @@ def test_the_boundary_policy_meets_both_hypotheses_and_no_more():
     errors = summarise_runs(experiment, lambda trace: trace.error, 1, np.random.SeedSequence(0))
     assert set(np.round(errors[0], 9)) == {0, 4}
     assert np.mean(errors == 0) == pytest.approx(0.25, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("narrow", "plain", "census"),
+    [
+        (tc.Ensemble(np.uint8(250), np.float16(2), np.int8(3)), tc.Ensemble(250, 2, 3), True),
+        (tc.Ensemble(1e3), tc.Ensemble(1000), False),
+        (tc.LinUCB(lam=np.float16(2), norm_bound=np.uint8(1)), tc.LinUCB(lam=2), False),
+    ],
+)
+def test_the_type_of_a_number_changes_nothing(narrow, plain, census):
+    given = tc.simulate(PROBLEM, narrow, 1e2, np.uint8(3), 1.0, census=census, checkpoints=[1e1])
+    expected = tc.simulate(PROBLEM, plain, 100, 3, 1, census=census, checkpoints=[10])
+    np.testing.assert_equal(vars(given), vars(expected))
+
+
+def test_a_subclass_is_never_played_as_its_parent_in_silence():
+    class Frozen(tc.Ensemble):
+        def update(self, arm, reward): ...
+
+    class Noiseless(tc.Problem):
+        def reward(self, arm, rng): ...
+
+    class Choosy(tc.Ensemble):
+        def select(self): ...
+
+    with pytest.raises(ValueError, match=r"Frozen .* never call its update"):
+        tc.simulate(PROBLEM, Frozen(10), 10)
+    with pytest.raises(ValueError, match=r"Noiseless .* never call its reward"):
+        tc.simulate(Noiseless(np.eye(2), [1, 0]), POLICY, 10)
+    with pytest.warns(UserWarning, match="never call its select"):
+        tc.simulate(PROBLEM, Choosy(10), 10)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_subclass_that_only_sets_parameters_is_played():
+    class Ten(tc.Ensemble):
+        def __init__(self):
+            super().__init__(10)
+
+    assert tc.simulate(PROBLEM, Ten(), 99).regret == tc.simulate(PROBLEM, POLICY, 99).regret
+
+
+def test_the_engine_says_that_it_needs_its_compiler(monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    with pytest.raises(ValueError, match="unset NUMBA_DISABLE_JIT"):
+        tc.simulate(PROBLEM, POLICY, 10)

@@ -1,6 +1,7 @@
 import math
 import re
 
+import numpy as np
 import pytest
 
 from theory_check.theory import validation as v
@@ -10,7 +11,9 @@ from theory_check.theory.setting import Setting
 @pytest.mark.parametrize(
     ("rule", "arguments", "message"),
     [
-        (v.require_count, ("n", 2.0), "n must be an integer, not 2.0"),
+        (v.require_count, ("n", 2.5), "n must be an integer, not 2.5"),
+        (v.require_count, ("n", math.inf), "n must be an integer, not inf"),
+        (v.require_count, ("n", True), "n must be an integer, not True"),
         (v.require_count, ("n", 0), "n must be at least 1, not 0"),
         (v.require_count, ("n", 6, 0, 5), "n must be at most 5, not 6"),
         (v.require_seed, (-1,), "seed must be at least 0, not -1"),
@@ -41,14 +44,18 @@ def test_the_error_names_the_cause(rule, arguments, message):
         (v.require_magnitude, ("x", 0)),
         (v.require_magnitude, ("x", 1e12)),
         (v.require_scale, (1e30,)),
-        (v.require_choice, ("law", "a", "ab")),
     ],
 )
 def test_the_ends_of_a_range_are_allowed(rule, arguments):
-    assert rule(*arguments) is None
+    assert rule(*arguments) == arguments[-1]
 
 
 def test_a_settings_parameters_are_what_makes_it_again():
     setting = Setting(3, 7, 50, 0.1, 2.0, 0.5, 4.0)
     assert list(setting.parameters().values()) == [3, 7, 50, 0.1, 2.0, 0.5, 4.0]
     assert Setting(**setting.parameters()) == setting
+
+
+def test_a_setting_holds_plain_numbers():
+    setting = Setting(np.uint8(200), np.int8(100), 1e4, np.float32(0.5), np.float16(2), np.uint8(3))
+    assert repr(setting) == repr(Setting(200, 100, 10_000, 0.5, 2.0, 3))

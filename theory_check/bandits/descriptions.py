@@ -20,6 +20,7 @@ from theory_check.theory.validation import (
     require_lam,
     require_magnitude,
     require_scale,
+    settle,
 )
 
 
@@ -30,9 +31,8 @@ class AnyEnsemble:
     lam: float = 1.0
 
     def __post_init__(self) -> None:
-        require_count("members", self.members)
-        require_scale(self.scale)
-        require_lam(self.lam)
+        settle(self, members=require_count("members", self.members))
+        settle(self, scale=require_scale(self.scale), lam=require_lam(self.lam))
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class AdaptiveEnsemble(AnyEnsemble):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_delta(self.delta)
+        settle(self, delta=require_delta(self.delta))
 
 
 def adaptive_radius(lam: float, delta: float, log_growth: float) -> float:
@@ -81,7 +81,7 @@ class GradientEnsemble(AnyEnsemble):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_count("steps", self.steps, least=0)
+        settle(self, steps=require_count("steps", self.steps, least=0))
 
 
 @dataclass(frozen=True)
@@ -98,13 +98,14 @@ class BernoulliLinPHE:
     reward_range: tuple[float, float] = field(default=(0.0, 1.0), kw_only=True)
 
     def __post_init__(self) -> None:
-        require_count("pseudo_rewards", self.pseudo_rewards, least=0, most=10**6)
-        require_lam(self.lam)
+        tosses = require_count("pseudo_rewards", self.pseudo_rewards, least=0, most=10**6)
+        settle(self, pseudo_rewards=tosses, lam=require_lam(self.lam))
         if not isinstance(self.reward_range, tuple | list) or len(self.reward_range) != 2:
             raise InputError(f"reward_range must be a pair (low, high), not {self.reward_range!r}")
         low, high = self.reward_range
-        require_magnitude("the low end of reward_range", low, least=-LARGEST_MAGNITUDE)
-        require_magnitude("the high end of reward_range", high, least=low)
+        low = require_magnitude("the low end of reward_range", low, least=-LARGEST_MAGNITUDE)
+        high = require_magnitude("the high end of reward_range", high, least=low)
+        settle(self, reward_range=(low, high))
 
 
 @dataclass(frozen=True)
@@ -113,8 +114,7 @@ class _Scaled:
     lam: float = 1.0
 
     def __post_init__(self) -> None:
-        require_scale(self.scale)
-        require_lam(self.lam)
+        settle(self, scale=require_scale(self.scale), lam=require_lam(self.lam))
 
 
 class LinPHE(_Scaled):
@@ -136,10 +136,9 @@ class LinUCB:
 
     def __post_init__(self) -> None:
         if self.scale is not None:
-            require_scale(self.scale)
-        require_lam(self.lam)
-        require_delta(self.delta)
-        require_magnitude("norm_bound", self.norm_bound)
+            settle(self, scale=require_scale(self.scale))
+        settle(self, lam=require_lam(self.lam), delta=require_delta(self.delta))
+        settle(self, norm_bound=require_magnitude("norm_bound", self.norm_bound))
 
     def radii(self, problem: Problem, stop: int, start: int = 0) -> Array:
         """The radius after each of `start` … `stop` − 1 rounds."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import product
+from numbers import Real
 from typing import Self
 
 import numpy as np
@@ -10,10 +11,16 @@ from numpy.typing import ArrayLike
 from theory_check.bandits.laws import NOISES, Array, draw
 from theory_check.errors import InputError
 from theory_check.theory.setting import Setting
-from theory_check.theory.validation import LARGEST_MAGNITUDE, require_choice, require_magnitude
+from theory_check.theory.validation import (
+    LARGEST_MAGNITUDE,
+    require_choice,
+    require_magnitude,
+    settle,
+)
 
 # Unit vectors that were normalised in float32 are this much too long at worst.
 LENGTH_ROUNDING = 1e-6
+_LAST_DIGITS = 1e-14  # an excess that dividing by the length may itself leave
 
 
 class Problem:
@@ -25,11 +32,10 @@ class Problem:
     def __init__(
         self, arms: ArrayLike | None, theta: ArrayLike, sigma: float = 1.0, noise: str = "gaussian"
     ) -> None:
-        require_magnitude("sigma", sigma)
+        self.sigma = float(require_magnitude("sigma", sigma))
         require_choice("noise", noise, NOISES)
         self.theta = _frozen_array("theta", theta, "(d,)", axes=1)
         self.arms = None if arms is None else _checked_arms(arms, self.dim)
-        self.sigma = float(sigma)
         self.noise = noise
 
     @classmethod
@@ -79,14 +85,34 @@ def hypercube_arms(dim: int) -> Array:
 
 @dataclass(frozen=True)
 class OwnSetting(Setting):
-    """A setting with the user's own arms or θ*."""
+    """A setting with the user's own arms or θ*.
+
+    The lemmas need ‖x‖ ≤ 1 and ‖θ*‖ ≤ S exactly, so an excess that is only rounding is divided out.
+    """
 
     problem: Problem = field(kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if np.shape(self.problem.arms) != (self.num_arms, self.dim):  # type: ignore[arg-type]
+        arms, theta = self.problem.arms, self.problem.theta
+        if arms is None or arms.shape != (self.num_arms, self.dim):
             raise InputError(f"the arms are not K = {self.num_arms} rows of d = {self.dim} numbers")
+        if (length := lengths(theta)) > self.norm_bound * (1 + LENGTH_ROUNDING):
+            raise InputError(
+                f"--theta has length {length:.7g}, above S = {self.norm_bound:g}; "
+                "pass a --norm-bound that is at least its length"
+            )
+        settle(self, problem=Problem(_within(arms, 1), _within(theta, self.norm_bound)))
+
+
+def lengths(vectors: Array) -> Array:
+    """Along the last axis, with no squares to overflow or underflow."""
+    return np.asarray(np.hypot.reduce(np.abs(vectors), axis=-1))
+
+
+def _within(vectors: Array, bound: float) -> Array:
+    longest = float(lengths(vectors).max())
+    return vectors * (bound / longest) if longest > bound * (1 + _LAST_DIGITS) else vectors
 
 
 def own_problem(arms: ArrayLike, theta: ArrayLike | None, length: float = 1.0) -> Problem:
@@ -114,9 +140,14 @@ def gap_problem(dim: int, gap: float) -> Problem:
 
 def _frozen_array(name: str, values: ArrayLike, shape: str, axes: int) -> Array:
     try:
-        array = np.asarray(values).astype(float, order="C", casting="same_kind")
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must be an array of real numbers of shape {shape}") from error
+        array = np.asarray(values)
+        if array.dtype == object and all(isinstance(each, Real | np.bool_) for each in array.flat):
+            array = array.astype(float)  # as from a frame with nullable or mixed columns
+        array = array.astype(float, order="C", casting="same_kind")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(
+            f"{name} must be an array of real numbers of shape {shape}, with none missing"
+        ) from error
     if array.ndim != axes or array.size == 0:
         raise InputError(f"{name} must have shape {shape} and not be empty, not {array.shape}")
     if not np.all(np.abs(array) <= LARGEST_MAGNITUDE):
@@ -129,10 +160,10 @@ def _checked_arms(values: ArrayLike, dim: int) -> Array:
     arms = _frozen_array("arms", values, "(K, d)", axes=2)
     if arms.shape[1] != dim:
         raise InputError(f"arms have {arms.shape[1]} coordinates but theta has {dim}")
-    lengths = np.linalg.norm(arms, axis=1)
-    if lengths.max() > 1 + LENGTH_ROUNDING:
+    sizes = lengths(arms)
+    if sizes.max() > 1 + LENGTH_ROUNDING:
         raise InputError(
-            f"arms[{lengths.argmax()}] has length {lengths.max():.7g}, and the theory needs at "
+            f"arms[{sizes.argmax()}] has length {sizes.max():.7g}, and the theory needs at "
             "most 1; divide the arms by their greatest length"
         )
     return arms

@@ -9,7 +9,7 @@ import numpy as np
 from theory_check.bandits.arm_file import read_arms
 from theory_check.bandits.arm_table import require_size
 from theory_check.bandits.laws import Array
-from theory_check.bandits.problem import LENGTH_ROUNDING, OwnSetting, own_problem, spiral_arms
+from theory_check.bandits.problem import OwnSetting, own_problem, spiral_arms
 from theory_check.errors import InputError
 from theory_check.theory.setting import Setting
 
@@ -77,10 +77,4 @@ def own_setting(options: Namespace, base: Setting, arms: GivenArms | None) -> Se
         require_size(setting.num_arms, setting.dim)
     chosen = arms.arms if arms else spiral_arms(setting.dim, setting.num_arms)
     problem = own_problem(chosen, theta, setting.norm_bound)
-    length = float(np.linalg.norm(problem.theta))
-    if length > setting.norm_bound * (1 + LENGTH_ROUNDING):
-        raise InputError(
-            f"--theta has length {length:.7g}, above S = {setting.norm_bound:g}; "
-            "pass a --norm-bound that is at least its length"
-        )
     return OwnSetting(**vars(setting), problem=problem)

@@ -1,9 +1,8 @@
 """One policy on one problem: what is to be simulated, and what it will cost."""
 
 import math
+import os
 from dataclasses import dataclass
-
-import psutil
 
 from theory_check.bandits.descriptions import (
     AnyEnsemble,
@@ -17,6 +16,7 @@ from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem
 from theory_check.engine.trace import Trace
 from theory_check.errors import InputError
+from theory_check.running.memory import usable_memory
 from theory_check.theory.validation import require_count
 
 LONGEST_SECONDS = 2 * 24 * 3600
@@ -113,7 +113,7 @@ class Workload:
 
     def worker_bytes(self) -> float:
         dim, arms = (8.0 * -(-size // 8) for size in (self.dim, self.num_arms))  # as padded
-        floats = 4 * dim * (dim + arms) + 3 * len(Trace._fields) * self.recorded
+        floats = dim * (5 * dim + 4 * arms) + 3 * len(Trace._fields) * self.recorded
         if isinstance(self.policy, LinUCB):
             floats += 4 * min(self.horizon, LONGEST_STRETCH)
         elif isinstance(self.policy, BernoulliLinPHE):
@@ -129,12 +129,14 @@ class Workload:
 
 
 def require_feasible(seconds: float, memory: float) -> None:
-    """Refuse work that would take days or more than half of this machine's memory."""
-    allowed = psutil.virtual_memory().total / 2
+    """Refuse work that would take days or more than half of the memory, or could not start."""
+    if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+        raise InputError("the engine runs only when compiled, so unset NUMBA_DISABLE_JIT")
+    allowed = usable_memory() / 2
     if memory > allowed:
         raise InputError(
             f"this size needs about {memory / 1e9:.3g} GB of memory, and the limit is half of "
-            f"this machine's, {allowed / 1e9:.3g} GB"
+            f"what this machine or container has, {allowed / 1e9:.3g} GB"
         )
     if seconds > LONGEST_SECONDS:
         raise InputError(

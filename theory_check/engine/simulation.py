@@ -1,12 +1,14 @@
 """`simulate`, the engine's public face."""
 
+import inspect
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import joblib
 import numpy as np
 
-from theory_check.bandits.descriptions import Description
+from theory_check.bandits.descriptions import Description, LinUCB
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem
 from theory_check.engine.batches import summarise_runs
@@ -36,8 +38,8 @@ class Runs:
 def simulate(
     problem: Problem,
     policy: Description,
-    horizon: int,
-    runs: int = 1,
+    horizon: float,
+    runs: float = 1,
     seed: int = 0,
     jobs: int = 1,
     *,
@@ -58,11 +60,10 @@ def simulate(
         raise InputError(f"policy must be one such as Ensemble or LinTS, not {policy!r}")
     if not isinstance(census, bool | np.bool_):
         raise InputError(f"census must be True or False, not {census!r}")
-    require_count("horizon", horizon)
-    require_count("runs", runs)
-    require_seed(seed)
-    require_count("jobs", jobs)
-    horizon, runs, jobs = int(horizon), int(runs), min(int(jobs), joblib.cpu_count())
+    _require_no_behaviour(problem, refused={"reward", "greedy"})
+    _require_no_behaviour(policy, refused={"sample", "update"})
+    horizon, runs = require_count("horizon", horizon), require_count("runs", runs)
+    seed, jobs = require_seed(seed), min(require_count("jobs", jobs), joblib.cpu_count())
     chosen = None if checkpoints is None else _checked_rounds(checkpoints, horizon)
 
     count = len(chosen) if chosen else horizon if census else 1
@@ -87,6 +88,25 @@ def _checked_rounds(checkpoints: Iterable[int], horizon: int) -> list[int]:
     rounds = list(checkpoints) if isinstance(checkpoints, Iterable) else []
     if not rounds:
         raise InputError(f"checkpoints must be a list of one or more rounds, not {checkpoints!r}")
-    for checkpoint in rounds:
-        require_count("a checkpoint (a round, counted from 1)", checkpoint, most=horizon)
-    return [int(checkpoint) for checkpoint in rounds]
+    name = "a checkpoint (a round, counted from 1)"
+    return [require_count(name, checkpoint, most=horizon) for checkpoint in rounds]
+
+
+def _require_no_behaviour(described: object, refused: set[str]) -> None:
+    """The engine reads fields and `LinUCB.radii`. Other methods of a subclass would be ignored."""
+    kind = type(described)
+    own = {
+        name
+        for name, method in inspect.getmembers(kind, inspect.isroutine)
+        if not name.startswith("__")
+        and not (name == "radii" and isinstance(described, LinUCB))
+        and not str(getattr(method, "__module__", "")).startswith("theory_check.")
+    }
+    message = (
+        f"simulate plays a compiled version of the class that {kind.__name__} extends, and would "
+        f"never call its {', '.join(sorted(own))}"
+    )
+    if own & refused:
+        raise InputError(message)
+    if own:
+        warnings.warn(message, stacklevel=3)

@@ -10,6 +10,7 @@ from theory_check.theory.validation import (
     require_delta,
     require_lam,
     require_magnitude,
+    settle,
 )
 
 
@@ -28,13 +29,16 @@ class Setting:
     def __post_init__(self) -> None:
         if any(map(is_symbolic, vars(self).values())):
             return
-        require_count("dim", self.dim)
-        require_count("num_arms", self.num_arms)
-        require_count("horizon", self.horizon)
-        require_delta(self.delta)
-        require_lam(self.lam)
-        require_magnitude("sigma", self.sigma)
-        require_magnitude("norm_bound", self.norm_bound)
+        settle(
+            self,
+            dim=require_count("dim", self.dim),
+            num_arms=require_count("num_arms", self.num_arms),
+            horizon=require_count("horizon", self.horizon),
+            delta=require_delta(self.delta),
+            lam=require_lam(self.lam),
+            sigma=require_magnitude("sigma", self.sigma),
+            norm_bound=require_magnitude("norm_bound", self.norm_bound),
+        )
 
     def parameters(self) -> dict[str, float]:
         """These seven, whatever a subclass adds."""

@@ -1,4 +1,7 @@
-"""Range checks whose errors name the cause."""
+"""Range checks whose errors name the cause.
+
+Each returns its number as Python's own int or float, since NumPy's narrow types wrap and overflow.
+"""
 
 from collections.abc import Collection
 from numbers import Integral, Real
@@ -14,41 +17,55 @@ SMALLEST_DELTA = 1e-100
 LARGEST_COUNT = 10**18
 
 
-def require_count(name: str, value: object, least: int = 1, most: int = LARGEST_COUNT) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral):
+def _plain(value: Any) -> int | float | None:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return None
+    return int(value) if isinstance(value, Integral) else float(value)
+
+
+def require_count(name: str, value: object, least: int = 1, most: int = LARGEST_COUNT) -> int:
+    number = _plain(value)
+    if number is None or number % 1 != 0:  # in this form NaN and infinity fail too
         raise InputError(f"{name} must be an integer, not {value!r}")
-    if int(value) < least:
+    if number < least:
         raise InputError(f"{name} must be at least {least}, not {value}")
-    if int(value) > most:
+    if number > most:
         raise InputError(f"{name} must be at most {most:.6g}, not {value}")
+    return int(number)
 
 
-def require_seed(value: Any) -> int:
-    require_count("seed", value, least=0, most=2**128)
-    return int(value)
+def require_seed(value: object) -> int:
+    return require_count("seed", value, least=0, most=2**128)
 
 
 def require_magnitude(
     name: str, value: object, least: float = 0, most: float = LARGEST_MAGNITUDE
-) -> None:
-    if isinstance(value, bool) or not isinstance(value, Real):
+) -> float:
+    number = _plain(value)
+    if number is None:
         raise InputError(f"{name} must be a number, not {value!r}")
-    if value < least or not value <= most:  # in this form NaN fails too
+    if not least <= number <= most:
         raise InputError(f"{name} must be a number from {least:g} to {most:g}, not {value}")
+    return number
 
 
-def require_lam(value: object) -> None:
-    require_magnitude("lam", value, least=SMALLEST_LAM)
+def require_lam(value: object) -> float:
+    return require_magnitude("lam", value, least=SMALLEST_LAM)
 
 
-def require_scale(value: object) -> None:
-    require_magnitude("scale", value, most=LARGEST_SCALE)
+def require_scale(value: object) -> float:
+    return require_magnitude("scale", value, most=LARGEST_SCALE)
 
 
-def require_delta(value: object) -> None:
-    if not isinstance(value, Real) or value <= 0 or not value < 1:
+def require_delta(value: object) -> float:
+    if not 0 < (_plain(value) or 0) < 1:
         raise InputError(f"delta must lie strictly between 0 and 1, not {value!r}")
-    require_magnitude("delta", value, SMALLEST_DELTA, 1)
+    return require_magnitude("delta", value, SMALLEST_DELTA, 1)
+
+
+def settle(frozen: object, **checked: object) -> None:
+    """Put the checked values in the fields of a frozen dataclass, from its `__post_init__`."""
+    vars(frozen).update(checked)
 
 
 def require_choice(name: str, value: object, choices: Collection[str]) -> None:

@@ -55,5 +55,5 @@ def runs_to_see_double(limit: float, false_alarm: float, typical: float = 0.0) -
 def price(setting: Setting, policy: Description, runs: int, census: bool = False) -> Cost:
     """The cost of runs that are recorded at every round."""
     load = Workload(policy, setting.dim, setting.num_arms, setting.horizon, setting.horizon, census)
-    kept = 3 * 8.0 * runs * (CURVE_POINTS if census else 1)
+    kept = 3 * 8.0 * runs * (min(CURVE_POINTS, setting.horizon) if census else 1)
     return Cost(load.seconds(runs), load.worker_bytes() + kept)
