@@ -1,0 +1,2 @@
+(** For each NAME in Statements.v, these files prove [NAME_holds] and [NAME_not_empty]. *)
+From TheoryCheck Require Export Instances.NotEmpty.
