@@ -79,11 +79,15 @@ def _add_arms(parser: argparse.ArgumentParser, meaning: str) -> None:
     group = parser.add_argument_group("your own arms")
     group.add_argument("--arms", type=_quotable_path, metavar="FILE", help=meaning)
     group.add_argument("--theta", nargs="+", metavar="X", help="the true parameter, as 0.6,-0.8")
-    for flag, part in [("--header", "row"), ("--names", "column")]:
+    for flag, question in [
+        ("--header", "the first row holds labels"),
+        ("--names", "the first column holds labels"),
+        ("--thousands", "1,200 is twelve hundred"),
+    ]:
         group.add_argument(
             flag,
             action=argparse.BooleanOptionalAction,
-            help=f"whether the first {part} holds labels, where that is not plain",
+            help=f"whether {question}, where that is not plain",
         )
     group.add_argument(
         "--rescale",

@@ -8,6 +8,7 @@ from theory_check.bandits.arm_file import read_arms
 from theory_check.cli import main
 
 ARMS = np.array([[0.6, -0.8], [0.0, 1.0], [0.25, 0.5]])
+THOUSANDS = {"thousands": True, "rescale": True}
 
 
 def read(folder, content, **options):
@@ -26,6 +27,13 @@ def read(folder, content, **options):
         "sep=;\n0,6;-0,8;;\n0;1;;\n0,25;0,5;;\n",
         "x 1\tx 2\n0.6\t-0.8\n0\t1\n0.25\t0.5\n",
         '"0,6","-0,8"\n0,1\n"0,25","0,5"\n',
+        "0,6 -0,8\n0,0 1,0\n0,25 0,5\n",
+        ",0.25,0.75\ntea,0.6,-0.8\njam,0,1\nnut,0.25,0.5\n",
+        "Arms, by me\n\nx,y\n0.6,-0.8\n# 1,0\n0,1\n0.25,0.5\n",
+        "Arms of the shop\nx y\n0.6 -0.8\n0 1\n0.25 0.5\n",
+        "item,EU,NA\nNA,0.6,-0.8\n,0,1\nnut,0.25,0.5\n",
+        ",x,,y\n,0.6,,-0.8\n,0,,1\n,0.25,,0.5\n",
+        "x,y,note\n0.6,-0.8,\n0,1,sold out\n0.25,0.5\n",
         "  0.6   -0.8\n  0.0    1.0\n 0.25    0.5\n",
     ],
 )
@@ -48,8 +56,27 @@ def test_numpy_and_pandas_files_work(tmp_path, save):
     assert np.array_equal(read_arms(tmp_path / "arms.txt").arms, ARMS)
 
 
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [("u,v,item\n0.6,0.8,tea\n0,0,jam", [3]), ("tea,hot,0.6,0.8\njam,cold,0,0", [1, 2])],
+)
+def test_a_column_of_text_is_left_out_with_a_note(tmp_path, text, columns):
+    table = read(tmp_path, text)
+    assert (table.arms.tolist(), table.names) == ([[0.6, 0.8], [0, 0]], ["tea", "jam"])
+    assert table.notes[-len(columns) :] == [
+        f"column {column} holds names or other text" for column in columns
+    ]
+
+
+def test_a_heading_over_nothing_is_reported(tmp_path):
+    assert read(tmp_path, "u,v,w,z\n0.6,,0.8,").notes[1:] == [
+        "column 2 is empty",
+        "column 4 is empty",
+    ]
+
+
 def test_every_line_that_is_not_an_arm_is_reported(tmp_path):
-    table = read(tmp_path, "Title\nname,x\na,1\n# b,0.5\nc,0\n")
+    table = read(tmp_path, "Title\nname,x\na,1\n# b is gone\nc,0\n")
     assert table.names == ["a", "c"]
     assert [note.split(" (")[0] for note in table.notes[:3]] == ["line 1", "line 2", "line 4"]
 
@@ -61,6 +88,12 @@ def test_every_line_that_is_not_an_arm_is_reported(tmp_path):
         ("0,1\n1,0\n", {"header": False}, [[0, 1], [1, 0]]),
         ("id,x\n1,0.5\n2,1\n", {"names": True}, [[0.5], [1]]),
         ("3,4\n0,1\n", {"rescale": True, "names": False}, [[0.6, 0.8], [0, 0.2]]),
+        ('a,b\n"1,200","1,600"\n300,400', THOUSANDS, [[0.6, 0.8], [0.15, 0.2]]),
+        ("a;b\n1.200;1.600\n300;400", THOUSANDS, [[0.6, 0.8], [0.15, 0.2]]),
+        ("1,000;0\n0;-1\n", {"thousands": False}, [[1, 0], [0, -1]]),
+        ("1,000;0\n0;0,500\n", {}, [[1, 0], [0, 0.5]]),
+        ("new,u,v\nTrue,0,0\nFalse,0.6,0.8", {}, [[1, 0, 0], [0, 0.6, 0.8]]),
+        ("0,0,TRUE\n0.6,0.8,false", {}, [[0, 0, 1], [0.6, 0.8, 0]]),
         ("0.7072,0.7072\n", {}, [[0.5**0.5] * 2]),
     ],
 )
@@ -87,6 +120,24 @@ def test_an_option_settles_what_is_not_plain(tmp_path, text, options, arms):
         ("0.6;0.8\n0,5;0\n", "decimal point"),
         ("0.6,0.8\n0.9,0.9\n", "line 2 .* has length 1.27279.* --rescale"),
         ('"a,0.5\nb,0.5\n', "line 1|no numbers"),
+        ("item,u,v\ntea,NA,NA\njam,0.1,0.2\nnut,0.6,0.8", "line 2, column 2: 'NA'"),
+        ("item,u,v\n\ntea,-,#N/A\njam,0.1,0.2", "line 3, column 2"),
+        ("item,u,v\ntea,low,high\njam,0.1,0.2", "line 2, column 2"),
+        ("u v\ntea NA NA\njam 0.1 0.2", "line 2, column 2"),
+        ("tea,n/a,n/a\njam,0.1,0.2", "line 1, column 2"),
+        ("u,v\n0.1,NA\n0.2,NA", "line 2, column 2"),
+        ("u,v\n0.1,0.2\nthe end", "line 3"),
+        (",0.5\n0.6,0.8", "line 1, column 1"),
+        ("u,v\n50%,0.1\n20%,0.2", "'50%' is not a number"),
+        ("u,new\n0.1,yes\n0.2,no", "'yes' is not a number"),
+        ("[0.6, 0.1, 0.2]\n[0.1, 0.2, 0.3]", "line 1, column 1"),
+        ("item,u\n# 1 seller,0.5\njam,0.1", "line 2 .* a comment or an arm"),
+        ("item,2024,2025\ntea,0.6,0.8", "--header or --no-header"),
+        ('views,clicks\n"1,200","1,600"\n300,400', "line 2: '1,200' .* --thousands"),
+        ("views;clicks\n1.200;1.600\n300;400", "line 2: '1.200' .* --thousands"),
+        ("u,v\n0.1,0.5kg\n0.2,0.25kg", "'0.5kg' is not a number"),
+        ("u,v\n0.1,1/2\n0.2,1/4", "'1/2' is not a number"),
+        ("item,u\ntea,0.1\njam,0.2\nTotal,0.3", "line 4 .* a summary or an arm"),
         ("", "no numbers"),
         ("0.6,0.8".encode("utf-16"), "UTF-8"),
         ("0.5\n" * 10_001, "10,000 arms"),

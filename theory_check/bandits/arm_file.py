@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from theory_check.bandits.arm_table import ArmTable, parse_table, require_size
-from theory_check.bandits.problem import LENGTH_ROUNDING
+from theory_check.bandits.problem import LENGTH_ROUNDING, lengths
 from theory_check.errors import InputError
 
 LARGEST_BYTES = 32 * 10**6
@@ -15,9 +15,13 @@ _SAVED_ROUNDING = 5e-4
 
 
 def read_arms(
-    path: Path, header: bool | None = None, names: bool | None = None, rescale: bool = False
+    path: Path,
+    header: bool | None = None,
+    names: bool | None = None,
+    rescale: bool = False,
+    thousands: bool | None = None,
 ) -> ArmTable:
-    """Raises ValueError that names the file, the cause and where it is."""
+    """Raises InputError that names the file, the cause and where it is."""
     try:
         if not path.is_file():
             raise InputError("there is no such file")
@@ -25,10 +29,11 @@ def read_arms(
             raise InputError(f"it is larger than {LARGEST_BYTES // 10**6} MB, which is the limit")
         if path.suffix.lower() == ".npy":
             return _fitted(_read_array(path), rescale)
-        return _fitted(parse_table(path.read_text(encoding="utf-8-sig"), header, names), rescale)
+        text = path.read_text(encoding="utf-8-sig")
+        return _fitted(parse_table(text, header, names, thousands), rescale)
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8, or as .npy") from error
-    except ValueError as error:
+    except (InputError, OSError) as error:
         raise InputError(f"{path}: {error}") from error
 
 
@@ -49,9 +54,9 @@ def _fitted(table: ArmTable, rescale: bool) -> ArmTable:
     """The same arms, in the unit ball."""
     if table.arms.size == 0:
         raise InputError("it holds names and no coordinates")
-    lengths = np.hypot.reduce(np.abs(table.arms), axis=1)
-    longest = int(lengths.argmax())  # or the first NaN
-    place, length = table.places[longest], lengths[longest]
+    sizes = lengths(table.arms)
+    longest = int(sizes.argmax())  # or the first NaN
+    place, length = table.places[longest], sizes[longest]
     if not np.isfinite(length):
         raise InputError(f"{place} has a value that is NaN or infinite")
     if length <= 1 + LENGTH_ROUNDING:

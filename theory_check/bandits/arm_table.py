@@ -1,10 +1,14 @@
-"""Reading arms from delimited text, as programs and spreadsheets save it."""
+"""Reading arms from delimited text.
+
+Below the header, every row that is not blank is an arm or an error. What could be read in two ways
+gets a question.
+"""
 
 import csv
 import io
 import re
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 import numpy as np
 
@@ -13,9 +17,12 @@ from theory_check.errors import InputError
 
 MOST_ARMS, MOST_DIMENSIONS = 10_000, 100
 
-_DELIMITERS = ("\t", ";", ",", " ")  # a tie goes to the earlier, so that 0,5;0,25 is two numbers
-_NUMBER = re.compile(r"[-+−]?((\d+[.,]?\d*|[.,]\d+)(e[-+−]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
-_SNIFFED_CHARACTERS = 50_000
+_NUMBER = re.compile(r"(?i)[-+−]?((\d+[.,]?\d*|[.,]\d+)(e[-+−]?\d+)?|nan|inf(inity)?)|true|false")
+_GROUPED = re.compile(r"[-+−]?[1-9]\d?\d?[.,]\d{3}")
+_MISSING = re.compile(r"(?i)\W*(n\W?a|null|none|missing)?\W*|#.*[!?]")
+# Neither a number nor plainly a name, such as 50%, $3, 1 200, 2 kg, 0.5kg, 1/2, 0.8] or yes.
+_VALUE = re.compile(r"(?i)[^\w#]*\d[\d.,'\s]*(\W*|\s\w+|[./]\d+\w*)|yes|no")
+_SUMMARY = re.compile(r"(?i)((grand )?totals?|sum|mean|average):?")
 
 
 @dataclass(frozen=True)
@@ -34,8 +41,8 @@ class _Row:
     cells: list[str]
 
     @property
-    def numbers(self) -> int:
-        return sum(map(_is_number, self.cells))
+    def numeric(self) -> list[int]:
+        return [column for column, cell in enumerate(self.cells) if _NUMBER.fullmatch(cell)]
 
     @property
     def is_comment(self) -> bool:
@@ -46,15 +53,46 @@ class _Row:
         return f"line {self.line} ({text[:40] + '…' * (len(text) > 40)!r})"
 
 
-def _is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell))
-
-
 def require_size(num_arms: int, dim: int) -> None:
     if num_arms > MOST_ARMS:
         raise InputError(f"there are more than {MOST_ARMS:,} arms, which is the limit")
     if dim > MOST_DIMENSIONS:
         raise InputError(f"the arms have {dim:,} coordinates, and the limit is {MOST_DIMENSIONS}")
+
+
+def parse_table(
+    text: str, header: bool | None = None, names: bool | None = None, thousands: bool | None = None
+) -> ArmTable:
+    """The options answer the questions: are the first row and column labels, and is 1,200 whole?"""
+    delimiter = max("\t;, ", key=lambda each: _fit(text[:50_000], each))
+    every = _rows(text, delimiter)
+    rows = [row for row in every if not row.is_comment]
+    if not any(row.numeric for row in rows):
+        example = f", as in {rows[0]}" if rows else ""
+        raise InputError(f"it holds no numbers that stand alone between separators{example}")
+    start = _first_arm(rows, header)
+    above, rows = rows[:start], rows[start:]
+    if not rows:
+        raise InputError("it holds a header and no arms")
+    if _SUMMARY.fullmatch(rows[-1].cells[0]):
+        raise InputError(f"{rows[-1]} could be a summary or an arm; delete it, or rename it")
+    headings = above[-1].cells if above else []
+    padded = zip_longest(headings, *(row.cells for row in rows), fillvalue="")
+    columns = [column[1:] for column in padded]
+    is_text = [_is_text(column) for column in columns]
+    is_text[0] = (is_text[0] or _is_index(headings, rows)) if names is None else names
+    kept = [at for at in range(len(columns)) if not is_text[at]]
+    texts = [at for at in range(len(columns)) if is_text[at] and any(columns[at])]
+    require_size(len(rows), len(kept))
+    notes = [f"{row} is a title or header" for row in above]
+    for row in (row for row in every if row.is_comment):
+        if is_text[0] and row.line > (above[-1].line if above else 0) and row.numeric == kept:
+            raise InputError(f"{row} could be a comment or an arm; delete it, or its #")
+        notes.append(f"{row} is a comment")
+    notes += [f"column {at + 1} holds names or other text" for at in texts]
+    notes += [f"column {at + 1} is empty" for at in range(len(columns)) if not any(columns[at])]
+    arms = _numbers(rows, kept, delimiter, thousands)
+    return ArmTable(arms, list(map(str, rows)), list(columns[texts[0]]) if texts else [], notes)
 
 
 def _rows(text: str, delimiter: str, strict: bool = True) -> list[_Row]:
@@ -76,60 +114,68 @@ def _rows(text: str, delimiter: str, strict: bool = True) -> list[_Row]:
     return rows
 
 
-def _delimiter(text: str) -> str:
-    start = "\n".join(text[:_SNIFFED_CHARACTERS].splitlines()[:200])
-    return max(
-        _DELIMITERS,
-        key=lambda each: sum(
-            row.numbers for row in _rows(start, each, False) if not row.is_comment
-        ),
-    )
+def _fit(start: str, delimiter: str) -> tuple[int, int]:
+    """The most numbers, and then the fewest cells, so that 0,5;0,25 is two numbers."""
+    rows = _rows("\n".join(start.splitlines()[:200]), delimiter, strict=False)
+    rows = [row for row in rows if row.numeric and not row.is_comment]
+    return sum(len(row.numeric) for row in rows), -sum(len(row.cells) for row in rows)
+
+
+def _first_arm(rows: list[_Row], header: bool | None) -> int:
+    """Where the titles and the header end. The last arm shows the shape of the table."""
+    last = next(row for row in reversed(rows) if row.numeric)
+    numeric, width = last.numeric, last.numeric[-1] + 1
+
+    def is_words(row: _Row) -> bool:
+        """A title may hold a number, but it starts with text and does not fill the width."""
+        values = [cell for column, cell in enumerate(row.cells) if column in numeric]
+        if any(values) and all(map(_MISSING.fullmatch, values)):
+            return False
+        return not row.numeric or (len(row.cells) < width and row.numeric[0] > 0)
+
+    top = list(takewhile(is_words, rows))
+    wide = [row for row in top if len(row.cells) >= width]
+    for row, below in zip_longest(wide, wide[1:]):
+        # Of two lines that could be the header, the first is a title if it stands apart.
+        if not below or (below.line == row.line + 1 and len(row.cells) <= len(below.cells)):
+            return rows.index(row) + 1
+    if numeric[0] > 0:  # beside names, a short row with a number is more likely a damaged arm
+        top = list(takewhile(lambda row: not row.numeric, top))
+    return len(top) + (_is_header(rows[len(top)], last) if header is None else header)
+
+
+def _is_header(first: _Row, last: _Row) -> bool:
+    """Whether the first row that holds a number is a header all the same."""
+    if first is last:
+        return False
+    if not first.cells[0] and (last.cells[0].isdecimal() or (last.cells[0] and last.numeric[0])):
+        return True  # as pandas writes it, over its index
+    headings = [first.cells[column] for column in first.numeric]
+    if _counts_up(headings) and headings != ["1"]:
+        raise InputError(f"{first} could be a header or an arm; pass --header or --no-header")
+    return False
 
 
 def _counts_up(cells: list[str]) -> bool:
-    """Whether these are 0, 1, 2, … or 1, 2, 3, …, as labels would be."""
-    return any(cells == [str(first + place) for place in range(len(cells))] for first in (0, 1))
+    """Whether these are 0, 1, 2, … or 1, 2, 3, … or years, as labels would be."""
+    starts = bool(cells and re.fullmatch(r"[01]|(19|20)\d\d", cells[0]))
+    return starts and cells == [str(int(cells[0]) + step) for step in range(len(cells))]
 
 
-def _below_the_text(rows: list[_Row]) -> tuple[int, bool]:
-    """Where the titles and any header of text end, and whether there is such a header."""
-    width, named = len(rows[-1].cells), not _is_number(rows[-1].cells[0])
-
-    def may_be_text(row: _Row) -> bool:
-        """A title may hold a number, but it starts with text and does not fill the width."""
-        return not row.numbers or (len(row.cells) < width and not _is_number(row.cells[0]))
-
-    top = list(takewhile(may_be_text, rows[:-1]))
-    headers = [place for place, row in enumerate(top) if len(row.cells) >= width]
-    if headers:
-        return headers[-1] + 1, True
-    if named:  # then a short row with a number is more likely a damaged arm
-        top = list(takewhile(lambda row: not row.numbers, top))
-    return len(top), False
+def _is_text(column: tuple[str, ...]) -> bool:
+    words = [cell for cell in column if not _MISSING.fullmatch(cell)]
+    has_values = any(map(_NUMBER.fullmatch, words)) or all(map(_VALUE.fullmatch, words))
+    return not (has_values and any(column))
 
 
-def _has_header(first: _Row, rest: list[_Row]) -> bool:
-    """Whether the first row that holds a number is a header all the same."""
-    named = not _is_number(first.cells[0])
-    labels = first.cells[named:]
-    if not _counts_up(labels) or labels == ["1"] or not rest:
-        return False
-    if first.cells[0] == "":  # as pandas writes it, over its index
-        return True
-    raise InputError(f"{first} could be a header or an arm; pass --header or --no-header")
-
-
-def _has_names(heading: _Row | None, rows: list[_Row]) -> bool:
-    column = [row.cells[0] for row in rows]
-    if not any(map(_is_number, column)):
-        return True
-    if len(rows[0].cells) == 1:
-        return False
-    if heading and heading.cells[0] == "" and len(heading.cells) == len(rows[0].cells):
-        return True
-    has_fractions = not all(cell.lstrip("-").isdigit() for row in rows for cell in row.cells)
-    is_index = len(rows) > 1 and _counts_up(column) and has_fractions
-    if is_index or (all(cell.isdigit() for cell in column) and max(map(int, column)) > 1):
+def _is_index(headings: list[str], rows: list[_Row]) -> bool:
+    """Whether a first column of numbers holds labels."""
+    column, width = [row.cells[0] for row in rows], len(rows[0].cells)
+    if width == 1 or (len(headings) >= width and not headings[0]):
+        return width > 1
+    has_fractions = any(re.search(r"[.,]\d", cell) for row in rows for cell in row.cells)
+    counts = len(rows) > 1 and _counts_up(column) and has_fractions
+    if counts or (all(map(str.isdecimal, column)) and max(map(float, column)) > 1):
         raise InputError(
             f"the first column, from line {rows[0].line}, could be labels or coordinates; "
             "pass --names or --no-names"
@@ -137,46 +183,34 @@ def _has_names(heading: _Row | None, rows: list[_Row]) -> bool:
     return False
 
 
-def _numbers(rows: list[_Row], named: bool) -> Array:
-    width = len(rows[0].cells)
-    marks: dict[str, int] = {}
-    for row in rows:
-        if len(row.cells) != width:
-            raise InputError(f"{row} has a width of {len(row.cells)}, but {rows[0]} of {width}")
-        for column, cell in list(enumerate(row.cells, 1))[named:]:
-            if not _is_number(cell):
-                remedy = "; if this column holds names, pass --names" * (column == 1)
+def _numbers(rows: list[_Row], kept: list[int], delimiter: str, thousands: bool | None) -> Array:
+    cells: list[tuple[int, str]] = []
+    for row in rows if kept else ():
+        width, expected = (min(len(each.cells), kept[-1] + 1) for each in (row, rows[0]))
+        if width != expected:
+            raise InputError(f"{row} has a width of {width}, but {rows[0]} of {expected}")
+        for at in (at for at in kept if at < width):
+            if not _NUMBER.fullmatch(cell := row.cells[at]):
+                hint = "; if this column holds names, pass --names" * (at == 0)
+                if not row.numeric:
+                    hint = "; if this line is no arm, start it with '# '"
                 raise InputError(
-                    f"line {row.line}, column {column}: {cell!r} is not a number{remedy}"
+                    f"line {row.line}, column {at + 1}: {cell!r} is not a number{hint}"
                 )
-            marks |= {mark: row.line for mark in ".," if mark in cell and mark not in marks}
-    if len(marks) > 1:
-        raise InputError(f"line {marks['.']} has a decimal point, but line {marks[',']} a comma")
-    spelling = str.maketrans(",−", ".-")
-    return np.array(
-        [[float(cell.translate(spelling)) for cell in row.cells[named:]] for row in rows]
-    )
-
-
-def parse_table(text: str, header: bool | None = None, names: bool | None = None) -> ArmTable:
-    """`header` and `names` settle whether the first row and column are labels. None infers it."""
-    delimiter = _delimiter(text)
-    every = _rows(text, delimiter)
-    comments = [row for row in every if row.is_comment]
-    rows = [row for row in every if not row.is_comment]
-    if not any(row.numbers for row in rows):
-        example = f", as in {rows[0]}" if rows else ""
-        raise InputError(f"it holds no numbers that stand alone between separators{example}")
-    start, has_text_header = _below_the_text(rows)
-    if not has_text_header:
-        start += _has_header(rows[start], rows[start + 1 :]) if header is None else header
-    above, rows = rows[:start], rows[start:]
-    if not rows:
-        raise InputError("it holds a header and no arms")
-    named = _has_names(above[-1] if above else None, rows) if names is None else names
-    require_size(len(rows), len(rows[0].cells) - named)
-    notes = [f"{row} is a title or header" for row in above]
-    notes += [f"{row} is a comment" for row in comments]
-    notes += ["the first column holds names"] * named
-    labels = [row.cells[0] for row in rows] * named
-    return ArmTable(_numbers(rows, named), list(map(str, rows)), labels, notes)
+            cells.append((row.line, {"true": "1", "false": "0"}.get(cell.lower(), cell)))
+    points, commas = ([(line, cell) for line, cell in cells if mark in cell] for mark in ".,")
+    doubtful = commas or (points if delimiter == ";" else [])
+    spelling = {",": ".", "−": "-"}
+    if doubtful and thousands is not False and all(_GROUPED.fullmatch(c) for _, c in doubtful):
+        if not thousands:
+            raise InputError(
+                f"line {doubtful[0][0]}: {doubtful[0][1]!r} could have thousands or decimals; "
+                "pass --thousands or --no-thousands"
+            )
+        spelling["," if commas else "."] = ""
+    elif points and commas:
+        raise InputError(
+            f"line {points[0][0]} has a decimal point, but line {commas[0][0]} a comma"
+        )
+    table = str.maketrans(spelling)
+    return np.reshape([float(cell.translate(table)) for _, cell in cells], (len(rows), -1))

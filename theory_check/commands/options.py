@@ -29,10 +29,12 @@ class GivenArms:
 
 def given_arms(options: Namespace) -> GivenArms | None:
     if options.arms is None:
-        if options.rescale or options.header is not None or options.names is not None:
-            raise InputError("--rescale, --header and --names are about the file of --arms")
+        if options.rescale or {options.header, options.names, options.thousands} != {None}:
+            raise InputError("--rescale, --header, --names and --thousands need a file of --arms")
         return None
-    table = read_arms(options.arms, options.header, options.names, options.rescale)
+    table = read_arms(
+        options.arms, options.header, options.names, options.rescale, options.thousands
+    )
     num_arms, dim = table.arms.shape
     for flag, found in {"dim": dim, "num-arms": num_arms}.items():
         asked = getattr(options, flag.replace("-", "_"), None)
