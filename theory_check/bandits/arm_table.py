@@ -19,7 +19,7 @@ MOST_ARMS, MOST_DIMENSIONS = 10_000, 100
 
 _NUMBER = re.compile(r"(?i)[-+−]?((\d+[.,]?\d*|[.,]\d+)(e[-+−]?\d+)?|nan|inf(inity)?)|true|false")
 _GROUPED = re.compile(r"[-+−]?[1-9]\d?\d?[.,]\d{3}")
-_MISSING = re.compile(r"(?i)\W*(n\W?a|null|none|missing)?\W*|#.*[!?]")
+_MISSING = re.compile(r"(?i)\W*+(n\W?a|null|none|missing)?\W*|#.*[!?]")
 # Neither a number nor plainly a name, such as 50%, $3, 1 200, 2 kg, 0.5kg, 1/2, 0.8] or yes.
 _VALUE = re.compile(r"(?i)[^\w#]*\d[\d.,'\s]*(\W*|\s\w+|[./]\d+\w*)|yes|no")
 _SUMMARY = re.compile(r"(?i)((grand )?totals?|sum|mean|average):?")

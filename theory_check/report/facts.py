@@ -47,7 +47,7 @@ def _outcome_facts(record: Any, keys: tuple[str, ...]) -> dict[str, Any]:
 def _leaves(value: Any, place: str = "") -> Iterator[tuple[str, Any]]:
     if isinstance(value, Mapping | list):
         for key, item in value.items() if isinstance(value, Mapping) else enumerate(value):
-            yield from _leaves(item, f"{place}/{key}" if place else key)
+            yield from _leaves(item, f"{place}/{key}" if place else str(key))
     else:
         yield place, value
 
