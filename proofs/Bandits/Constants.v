@@ -9,13 +9,6 @@ Context {P : parameters} (range : in_range).
 Lemma λ_positive : 0 < λ.
 Proof. apply range. Qed.
 
-Lemma log_inverse_δ_nonneg : 0 ≤ ln (1 / δ).
-Proof.
-  destruct range as (_ & _ & _ & _ & _ & δ_pos & δ_le_1).
-  rewrite <- ln_1 at 1; apply ln_le; [lra |].
-  apply Rle_div_r; lra.
-Qed.
-
 Lemma L_monotone (s t : nat) : (s <= t)%nat → L s ≤ L t.
 Proof.
   intros earlier%le_INR.
