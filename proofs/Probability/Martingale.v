@@ -23,6 +23,15 @@ Lemma adapted_upto {Seed A} {X : (nat → Seed) → nat → A} {t ω ω'} :
   adapted X → (∀ i, (i <= t)%nat → ω i = ω' i) → ∀ i, (i <= t)%nat → X ω i = X ω' i.
 Proof. intros known agree i earlier. apply known. intros. apply agree. lia. Qed.
 
+Lemma E_more_seeds {Seed} (seed : law Seed) (F : (nat → Seed) → nat → R) t n c :
+  adapted F → (t <= n)%nat →
+  E_le (copies_law t seed) (fun ω => F ω t) c → E_le (copies_law n seed) (fun ω => F ω t) c.
+Proof.
+  intros known early bound. induction early as [|n early IH]; [exact bound|].
+  apply (E_copies_step _ IH). intros ω. apply E_bounded. intros u.
+  rewrite (adapted_replace known) by lia. lra.
+Qed.
+
 (** * Supermartingales *)
 Section Supermartingale.
 Context {Seed : Type} (seed : law Seed).
@@ -42,10 +51,8 @@ Proof.
   - intros ω. apply step. lia.
 Qed.
 
-(** Ville's inequality. Only the process capped at 1 has to fall in the mean. *)
 Theorem ville n (M : (nat → Seed) → nat → R) c :
-  adapted M → (∀ ω t, 0 ≤ M ω t) → starts_below M c →
-  (∀ ω t, (t < n)%nat → E_le seed (fun u => Rmin 1 (M ω[S t ↦ u] (S t))) (M ω t)) →
+  adapted M → (∀ ω t, 0 ≤ M ω t) → starts_below M c → supermartingale n M →
   Pr_le (copies_law n seed) (fun ω => ∃ t, (t <= n)%nat ∧ 1 ≤ M ω t) c.
 Proof.
   (* Hold the process at 1 once it has reached 1. That is a supermartingale. *)
@@ -68,7 +75,7 @@ Proof.
   - intros ω t early. destruct (classic (reached ω (S t))) as [done | free].
     + apply E_bounded. intros u. apply Rle_trans with 1; auto.
     + apply (E_mono (step ω t early)).
-      * intros u. rewrite held_free; [lra|]. intros (i & earlier & large).
+      * intros u. rewrite held_free; [apply Rmin_r|]. intros (i & earlier & large).
         rewrite (adapted_replace known) in large by easy. apply free. now exists i.
       * apply Rmax_Rle. right. apply Rmin_glb; [|lra].
         apply Rnot_lt_le. intros large. apply free. exists t. split; [lia | lra].
