@@ -162,3 +162,13 @@ Proof.
   by rewrite chance lee_fin.
 Qed.
 End Rules.
+
+Lemma chance_first {A B} {X : random A} (Y : random B) {E p} :
+  chance_is X E p -> Pr[ x ← X ⊗ Y; E x.1 ] = p.
+Proof.
+  move=> [event_measurable chance]; rewrite /chance_is.
+  set event := [set w | _].
+  have -> : event = [set w | E (value X w)] `*` setT by apply/predeqP => w; split=> [|[]].
+  split; first exact: measurableM.
+  by rewrite /= product_measure1E // prob_total mule1.
+Qed.
