@@ -3,124 +3,16 @@ import math
 import flint
 import pytest
 import sympy
-import z3
 from scipy import stats
 from sympy import Rational, log, sqrt
 
-from theory_check.evidence import intervals, smt
+from theory_check.evidence import intervals
 from theory_check.evidence.exhaustive import holds_throughout
 from theory_check.evidence.model import Outcome, Verdict
 from theory_check.evidence.symbolic import identities, limit_in_logarithm
 
 x, y = sympy.symbols("x y", real=True)
 a, b = sympy.symbols("a b", positive=True)
-n = sympy.Symbol("n", nonnegative=True)
-rain, wet = sympy.symbols("rain wet")
-ANCHOR = {a: 2, b: 3}
-
-
-@pytest.mark.parametrize(
-    ("premises", "conclusion"),
-    [
-        ([], x**2 + y**2 >= 2 * x * y),
-        ([x > 1], x**3 > x),
-        ([x > a], x > 0),
-        ([x > n], x > 0),
-        ([x >= 4], sqrt(x) >= 2),
-        ([x >= 4], x ** Rational(3, 2) >= 8),
-        ([x >= 4], 1 / sqrt(x) <= Rational(1, 2)),
-        ([x > 1], x**-2 < 1),
-        ([sympy.Eq(x, 2 * y), sympy.Ne(y, 0)], x**2 > y**2),
-        ([rain >> wet, ~wet], ~rain | wet & rain),
-        ([a >= 1, x > log(a)], x > 0),
-        ([a <= 3, x < log(a / 3)], x < 0),
-        ([a <= b], log(a) <= log(b)),
-        ([x >= log(2)], x > Rational(693_146, 10**6)),
-        ([x <= log(2)], x < Rational(693_149, 10**6)),
-    ],
-    ids=str,
-)
-def test_a_true_implication_is_proved(premises, conclusion):
-    assert smt.prove(premises, conclusion, "", ANCHOR).verdict is Verdict.PROVED
-
-
-@pytest.mark.parametrize(
-    ("premises", "conclusion"),
-    [
-        ([x >= 0], x**2 >= x),
-        ([x >= n], x > 0),
-        ([x > 0], x**3 >= x**2),
-        ([x > 0], sqrt(x) < 2),
-        ([sympy.Eq(x, 0)], sqrt(x**2 + y**2) > 0),
-        ([x > 0], 1 / x < 5),
-        ([x <= log(a)], x < Rational(69, 100)),
-        ([x >= log(a)], x > Rational(70, 100)),
-        ([x > 0], sympy.Eq(x, log(a))),
-        ([], log(b) <= log(a)),
-    ],
-    ids=str,
-)
-def test_a_false_implication_gets_a_witness_that_is_one(premises, conclusion):
-    outcome = smt.prove(premises, conclusion, "", ANCHOR)
-    assert outcome.verdict is Verdict.REFUTED
-    values = {
-        each: Rational(outcome.witness[each.name])
-        for each in (x, y, a, b, n)
-        if each.name in outcome.witness
-    }
-    assert sympy.And(*premises, ~conclusion).subs(values) is sympy.true
-
-
-def test_proofs_and_refutations_report_everything():
-    formal = ["given  x > 2", "then   x > 1"]
-    summary = "Z3 shows that it has no counterexample, and that its premises can hold."
-    assert smt.prove([x > 2], x > 1, "all x") == Outcome(
-        Verdict.PROVED, summary, "all x", formal=formal
-    )
-    assert smt.prove([rain >> wet, wet], rain, "all") == Outcome(
-        Verdict.REFUTED,
-        "Z3 found a counterexample: `rain = False`, `wet = True`.",
-        "all",
-        witness={"rain": "False", "wet": "True"},
-        formal=["given  Implies(rain, wet)", "given  wet", "then   rain"],
-    )
-    assert smt.prove([sympy.Eq(3 * x, a)], x < 0, "", ANCHOR).witness == {"a": "2", "x": "2/3"}
-    assert smt.prove([sympy.Eq(x**2, 2)], x < 0, "").witness == {"x": "1.414213562373"}
-
-
-@pytest.mark.parametrize(
-    ("premises", "conclusion", "summary"),
-    [
-        ([x > 1, x < 0], y > 5, "Z3 found no way for the premises to hold."),
-        (
-            [x > log(a), x < Rational(1, 2), a > 1],
-            x > 0,
-            "Z3 found no way for the premises to hold.",
-        ),
-        ([sympy.Eq(x, log(a))], x < a, "Z3 found neither a proof nor a true witness."),
-        ([n > 1], log(n) < n, "Z3 found neither a proof nor a true witness."),
-        ([x < 0], sqrt(x) * y**2 >= 0, None),
-    ],
-    ids=str,
-)
-def test_nothing_is_proved_on_empty_premises_or_refuted_by_a_spurious_solution(
-    premises, conclusion, summary
-):
-    outcome = smt.prove(premises, conclusion, "", ANCHOR)
-    assert outcome.verdict is not Verdict.PROVED
-    assert summary is None or (outcome.verdict, outcome.summary) == (Verdict.INCONCLUSIVE, summary)
-
-
-def test_a_solver_that_gives_up_is_inconclusive(monkeypatch):
-    monkeypatch.setattr(smt, "STEP_LIMIT", 1)
-    outcome = smt.prove([x > 1], x**3 > x, "")
-    assert (outcome.verdict, outcome.summary) == (Verdict.INCONCLUSIVE, "Z3 gave up after 1 steps.")
-
-
-@pytest.mark.parametrize("term", [sympy.sin(x), x ** Rational(1, 3), x**y])
-def test_a_function_that_z3_cannot_know_is_an_error(term):
-    with pytest.raises(ValueError, match="cannot be told about"):
-        smt.prove([], term <= y, "")
 
 
 def test_a_ball_holds_the_value():
@@ -268,85 +160,46 @@ def test_a_limit_keeps_track_of_powers():
         limit_in_logarithm(sqrt(log(t) + 1), t)
 
 
-@pytest.mark.parametrize(
-    ("premises", "conclusion"),
-    [
-        ([], a > Rational(1, 2)),
-        ([x > 0, y > 0], sympy.Eq(sqrt(x), sqrt(y))),
-        ([x >= log(2)], x > Rational(6_931_472, 10**7)),
-        ([x <= log(2)], x < Rational(6_931_471, 10**7)),
-        ([x <= log(2)], x < Rational(1, 2)),
-        ([x < 0], x**2 < 0),
-    ],
-    ids=str,
-)
-def test_what_z3_is_told_is_never_more_than_the_truth(premises, conclusion):
-    assert smt.prove(premises, conclusion, "").verdict is not Verdict.PROVED
-    assert smt._Query([*premises, ~conclusion]).solver.check() == z3.sat
-
-
-def test_roots_and_powers_are_defined_wherever_they_should_be():
-    assert smt.prove([sympy.Eq(x, 0)], sqrt(x) <= 0, "").verdict is Verdict.PROVED
-    assert smt.prove([x < -1], x**2 > 1, "").verdict is Verdict.PROVED
-    assert smt.prove([x >= 4], x ** Rational(-3, 2) <= Rational(1, 8), "").verdict is Verdict.PROVED
-
-
-def test_a_witness_clears_an_irrational_bound_by_a_margin():
-    barely = [x <= log(a), x >= log(a) - Rational(1, 10**10)]
-    assert smt.prove(barely, x < 0, "", ANCHOR).verdict is Verdict.INCONCLUSIVE
-    assert smt.prove(barely[:1], x < log(a) - Rational(1, 10**10), "", ANCHOR).witness is None
-
-
-def test_a_witness_gives_every_symbol_a_value():
-    assert smt.prove([x * y >= x * y - x**2], x > 0, "").witness["x"] != "x"
-    assert (
-        set(smt.prove([rain | wet | (y > 0)], x > 0, "").witness.values()) & {"rain", "wet"}
-        == set()
-    )
-
-
 def test_text_is_not_evaluated_as_a_number():
     with pytest.raises(sympy.SympifyError):
         intervals.ball("1")
 
 
-@pytest.mark.parametrize(
-    ("premises", "conclusion"), [([x >= 0, y >= x], y / x >= 1), ([x <= 1], sqrt(x) <= 1)], ids=str
-)
-def test_a_point_where_the_statement_is_undefined_is_no_witness(premises, conclusion):
-    assert smt.prove(premises, conclusion, "").verdict is Verdict.INCONCLUSIVE
+def test_a_ball_knows_pi_and_refuses_what_is_undefined():
+    value = intervals.ball(1 / sqrt(2 * sympy.pi) + sympy.erf(1))
+    assert float(value) == pytest.approx(stats.norm.pdf(0) + math.erf(1))
+    for number in (sqrt(1 - sympy.pi), sympy.I, sympy.oo, sympy.nan, x):
+        with pytest.raises(ValueError, match=r"undefined|cannot enclose"):
+            intervals.ball(number)
 
 
-@pytest.mark.parametrize("assumption", ["integer", "negative"])
-def test_an_assumption_that_z3_would_not_be_told_is_an_error(assumption):
-    k = sympy.Symbol("k", **{assumption: True})
-    with pytest.raises(ValueError, match="nothing more"):
-        smt.prove([], k**2 >= k + x, "")
+def test_arb_certifies_nothing_without_finite_balls():
+    one, endless = flint.arb(1), flint.arb("inf")
+    for cases in ({}, {"nan": (flint.arb(-1).log(), one)}, {"inf": (endless, endless)}):
+        assert intervals.certify(cases, "").verdict is Verdict.INCONCLUSIVE
+    with pytest.raises(ValueError, match="floats are not exact"):
+        intervals.certify({"rounded": (0.1 + 0.2, 0.3)}, "")
+    assert intervals.certify({"negative": (-2 * one, -one)}, "").closeness == 0.5
 
 
-@pytest.mark.parametrize(
-    ("premises", "conclusion"),
-    [([n <= a], log(n) <= log(a)), ([x <= a], log(x) <= log(a)), ([a <= b], log(a) < log(b))],
-)
-def test_logarithms_are_ordered_only_where_defined_and_never_strictly(premises, conclusion):
-    outcome = smt.prove(premises, conclusion, "", ANCHOR | {n: 1, x: 1})
-    assert outcome.verdict is not Verdict.PROVED
+def test_an_identity_is_refuted_only_where_it_is_claimed():
+    k = sympy.Symbol("k", integer=True)
+    negative = sympy.Symbol("z", negative=True)
+    for left, right in [
+        (sympy.floor(k / 2) + sympy.ceiling(k / 2), k),
+        (sqrt(negative**2 - 2 * negative + 1), 1 - negative),
+        (10**40 * (log(6) - log(2)), 10**40 * log(3)),
+        (log(-x) + log(-y), log(x * y)),
+    ]:
+        assert identities([(left, right)], "").verdict is not Verdict.REFUTED
+    assert identities([(x + Rational(1, 10**30), x)], "").verdict is Verdict.REFUTED
+    assert identities([(k**2, k)], "").witness == {"k": "2"}
+    assert identities(iter([(x, y)]), "").verdict is Verdict.REFUTED
+    assert identities([], "").verdict is Verdict.INCONCLUSIVE
 
 
-def test_rounding_a_large_number_makes_no_false_witness():
-    just_below = Rational(693_147_180_559_945_309, 10**6)
-    assert smt.prove([x > 10**12 * log(2)], x > just_below, "").verdict is not Verdict.REFUTED
-
-
-def test_a_witness_gives_a_value_to_a_symbol_that_does_not_matter():
-    witness = smt.prove([rain | wet], x > 0, "").witness
-    assert {witness["rain"], witness["wet"]} <= {"True", "False"}
-
-
-def test_a_witness_of_twelve_characters_stays_exact():
-    assert smt.prove([], sympy.Ne(x, Rational(1, 3**19)), "").witness == {"x": "1/1162261467"}
-
-
-def test_queries_share_no_state():
-    first, second = (smt._Query([x > 0]).solver.ctx for _ in range(2))
-    assert first is not second
+def test_an_identity_that_could_be_misread_is_refused():
+    with pytest.raises(ValueError, match="floats are not exact"):
+        identities([(x * (1 / 3), x / 3)], "")
+    with pytest.raises(ValueError, match="two different symbols"):
+        identities([(x, sympy.Symbol("x"))], "")

@@ -4,27 +4,37 @@ An identity is refuted only by values at which its sides differ, never by a fail
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import sympy
 
+from theory_check.evidence.evaluation import enclose
 from theory_check.evidence.model import Outcome, Verdict
+from theory_check.evidence.statements import admits, check_names, without_floats
 from theory_check.evidence.words import number
 
 
 def identities(
-    pairs: Sequence[tuple[Any, Any]], domain: str, symmetric: Collection[Any] = ()
+    pairs: Iterable[tuple[Any, Any]], domain: str, symmetric: Collection[Any] = ()
 ) -> Outcome:
-    """Prove left = right for each pair. `symmetric` lists the symmetric matrix symbols."""
+    """Prove left = right for each pair, wherever both sides are defined.
+
+    `symmetric` lists the symmetric matrix symbols.
+    """
+    pairs = list(pairs)
     formal = [f"{left}  =  {right}" for left, right in pairs]
     verdict, summary = Verdict.PROVED, "SymPy reduces the difference of the two sides to zero."
-    for left, right in pairs:
-        gap = sympy.sympify(left - right)
+    if not formal:
+        return Outcome(Verdict.INCONCLUSIVE, "There is no identity to prove.", domain)
+    for pair in pairs:
+        left, right = (without_floats(sympy.sympify(side, strict=True)) for side in pair)
+        check_names(left.free_symbols | right.free_symbols)
+        gap = left - right
         if isinstance(gap, sympy.ZeroMatrix):
             continue
         values, size = _try_values(gap, symmetric)
-        if size > 1e-12:
+        if size:
             summary = f"The sides differ by {number(size)} at sample values."
             return Outcome(Verdict.REFUTED, summary, domain, witness=values, formal=formal)
         is_matrix = isinstance(gap, sympy.MatrixExpr)
@@ -78,23 +88,35 @@ def _by_product(expression: Any, symmetric: Collection[Any]) -> dict[str, Any]:
 
 def _sizes(expression: Any) -> set[Any]:
     matrices = expression.atoms(sympy.MatrixSymbol)
-    return {size for matrix in matrices for size in matrix.shape if size.is_Symbol}
+    return {each for matrix in matrices for size in matrix.shape for each in size.free_symbols}
 
 
 def _try_values(gap: Any, symmetric: Collection[Any]) -> tuple[dict[str, str], float]:
-    """Give each symbol a value of its own, and return them with the size of `gap` there."""
+    """Give each symbol a value of its own, and return them with the size of `gap` there.
+
+    The size is 0 unless the values meet the symbols' assumptions and `gap` is certainly not 0.
+    """
     values = {}
+    sizes = dict.fromkeys(_sizes(gap), sympy.Integer(2))
     symbols = gap.atoms(sympy.MatrixSymbol) | (gap.free_symbols - _sizes(gap))
     for place, symbol in enumerate(sorted(symbols, key=str), 2):
         if not isinstance(symbol, sympy.MatrixSymbol):
-            values[symbol] = sympy.Rational(place, place + 1)
+            share = sympy.Rational(place, place + 1)
+            options = (share, -share, *map(sympy.Integer, (place, place + 1, -place, -place - 1)))
+            values[symbol] = next((each for each in options if admits(symbol, each)), None)
             continue
-        rows, columns = (1 if size == 1 else 2 for size in symbol.shape)
+        rows, columns = (int(size.xreplace(sizes)) for size in symbol.shape)
         matrix = sympy.ImmutableMatrix(rows, columns, range(place, place + rows * columns))
         values[symbol] = matrix @ matrix.T if symbol in symmetric else matrix
-    result = gap.xreplace(values | dict.fromkeys(_sizes(gap), sympy.Integer(2))).doit()
-    entries = result.as_explicit() if isinstance(result, sympy.MatrixExpr) else [result]
-    size = max(abs(float(sympy.N(entry, maxn=30))) for entry in entries)
+    if None in values.values() or not all(admits(*each) for each in sizes.items()):
+        return {}, 0.0
+    try:
+        result = gap.xreplace(values | sizes).doit()
+        entries = result.as_explicit() if isinstance(result, sympy.MatrixExpr) else [result]
+        size = max(float(enclose(entry, {}).abs_lower()) for entry in entries)
+    except ValueError:  # undefined there, a singular matrix, or a function that Arb is not told of
+        return {}, 0.0
+    size = size if size > 0 else 0.0  # a ball that is not finite gives NaN
     return {str(symbol): str(value) for symbol, value in values.items()}, size
 
 
