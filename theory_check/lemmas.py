@@ -45,6 +45,8 @@ def search(
     examples: int = 1000,
 ) -> Outcome:
     """Look for an example whose `sides`, (left, right), break left ≤ right."""
+    if examples < 1:
+        raise ValueError(f"examples must be at least 1, not {examples}")
     return properties.search(
-        trial, strategy.map(_Example), lambda case: sides(case.value), examples
+        trial, strategy.map(_Example), lambda case: sides(case.value), int(examples)
     )

@@ -73,7 +73,7 @@ def test_the_seed_decides_the_examples_and_nothing_is_left_behind(tmp_path, monk
         return seen
 
     assert examples(TRIAL) == examples(TRIAL) != examples(TRIAL.branch("other"))
-    assert (len(examples(TRIAL)), list(tmp_path.iterdir())) == (10, [])
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_nothing_depends_on_the_clock_or_on_earlier_runs():
@@ -103,7 +103,7 @@ def test_agreement_reports_the_largest_gap():
 
 def test_closeness_is_measured_against_a_small_bound_and_not_an_infinite_one():
     assert search(TRIAL, numbers(0, 3), lambda case: (0.125, 0.5), 10).closeness == 0.25
-    assert search(TRIAL, numbers(0, 3), lambda case: (np.inf, np.inf), 10).closeness == 0
+    assert search(TRIAL, numbers(0, 3), lambda case: (np.inf, np.inf), 10).closeness is None
 
 
 def test_a_search_stores_nothing_in_the_working_folder(tmp_path, monkeypatch):

@@ -1,21 +1,19 @@
-"""Searching for a counterexample to a deterministic statement, with Hypothesis.
-
-Build strategies from integers between −99 and 99. Hypothesis mixes in floats and larger integers
-that it finds in the source of imported modules, which would make a result depend on what else ran.
-"""
+"""Searching for a counterexample to a deterministic statement, with Hypothesis."""
 
 import math
-import tempfile
+import random
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 import hypothesis
-from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.strategies import SearchStrategy
 
-from theory_check.evidence.exhaustive import violates
+from theory_check.evidence import choices, rounding
 from theory_check.evidence.model import Outcome, Trial, Verdict
-from theory_check.evidence.words import number
+from theory_check.evidence.rounding import Finding, Reading
+from theory_check.evidence.words import counted, number, verbatim
 
 PERSISTENT = 20_000
 """Examples for a search that is meant to succeed. It ends at the first violation."""
@@ -33,78 +31,71 @@ class _ViolationError(Exception):
     pass
 
 
+class _Log:
+    """The examples tried so far, and the one that came closest."""
+
+    def __init__(self, read: Callable[[Any], Reading]) -> None:
+        self.read = read
+        self.entries: list[tuple[Example, Reading]] = []
+        self.readings: dict[str, Reading] = {}
+        self.best: choices.Choices = ()
+        self.best_score = -math.inf
+
+    def add(self, case: Example) -> Reading:
+        reading = self.read(case)
+        self.entries.append((case, reading))
+        if reading.finding is Finding.VIOLATED:
+            raise _ViolationError
+        return reading
+
+    def add_drawn(self, case: Example) -> None:
+        """An example that was met before is not counted again."""
+        made_by = choices.current()
+        key = repr(choices.values(made_by))
+        if key not in self.readings:
+            self.readings[key] = self.add(case)
+        score = self.readings[key].score
+        if score > self.best_score:
+            self.best, self.best_score = made_by, score
+        hypothesis.target(score)
+
+    def having(self, finding: Finding) -> list[tuple[Example, Reading]]:
+        return [entry for entry in self.entries if entry[1].finding is finding]
+
+
 def search(
     trial: Trial,
-    strategy: hypothesis.strategies.SearchStrategy[Case],
+    strategy: SearchStrategy[Case],
     sides: Callable[[Case], tuple[float, float]],
     examples: int,
     built: Sequence[Case] = (),
 ) -> Outcome:
-    """Try to break left ≤ right, where `sides` gives the two.
+    """Try to break left ≤ right, where `sides` gives the two. The `built` cases are tried last."""
 
-    `target` drives their ratio up, and a violation is shrunk. The `built` cases are tried last.
-    """
-    ratios: list[float] = []
-    violations: list[Mapping[str, Any]] = []
+    def read(case: Case) -> Reading:
+        return rounding.read(sides, case, shake=not any(case is each for each in built))
 
-    def measure(case: Case) -> None:
-        left, right = sides(case)
-        if violates(left, right):
-            violations.append({**case.describe(), "left": float(left), "right": float(right)})
-            raise _ViolationError
-        ratios.append(max(float(left / right), 0.0) if 0 < right < math.inf else 0.0)
-
-    @hypothesis.seed(int(trial.rng().integers(2**63)))
-    @_settings(examples)
-    @hypothesis.given(strategy)
-    def holds(case: Case) -> None:
-        measure(case)
-        hypothesis.target(ratios[-1])
-
-    searched = False
-    with tempfile.TemporaryDirectory() as home, suppress(_ViolationError):
-        set_hypothesis_home_dir(home)  # or it leaves a folder wherever the user happens to be
-        try:
-            holds()
-        finally:
-            set_hypothesis_home_dir(None)
-        searched = True
-        for case in built:
-            measure(case)
-
-    tried = len(ratios) + len(violations)
-    if violations:
-        witness = violations[-1]  # Hypothesis ends by replaying the smallest
-        finder = "A case built to be tight is" if searched else "The search found"
-        summary = (
-            f"{finder} a violation: {number(witness['left'], 4)} > {number(witness['right'], 4)}."
-        )
-        return Outcome(Verdict.REFUTED, summary, samples=tried, witness=witness)
-    found = max(ratios[: tried - len(built)])
-    summary = f"No violation in {tried:,} examples; the search came to {found:.3f} of equality"
-    summary += (
-        f", and a case built to be tight to {max(ratios[-len(built) :]):.3f}." if built else "."
-    )
-    return Outcome(
-        Verdict.SUPPORTED,
-        summary,
-        samples=tried,
-        closeness=max(ratios),
-        blind_spot="A violation outside the ranges searched, or in a corner that was missed.",
-        measured={"closest_found": found, "closest": max(ratios)},
-    )
+    return _search(trial, strategy, read, examples, built)
 
 
 def agreement(
     trial: Trial,
-    strategy: hypothesis.strategies.SearchStrategy[Case],
+    strategy: SearchStrategy[Case],
     gap: Callable[[Case], float],
     tolerance: float,
     examples: int,
     subject: str,
 ) -> Outcome:
-    """Try to make two computations differ by more than `tolerance`."""
-    outcome = search(trial, strategy, lambda case: (gap(case), tolerance), examples)
+    """Try to make two computations differ by more than `tolerance`, which allows for rounding."""
+
+    def read(case: Case) -> Reading:
+        size = gap(case)
+        if math.isnan(size):
+            return Reading(Finding.UNSETTLED, reason="the difference is not a number")
+        finding = Finding.VIOLATED if size > tolerance else Finding.HOLDS
+        return Reading(finding, float(size), float(tolerance))
+
+    outcome = _search(trial, strategy, read, examples, climb=False)
     if not outcome.verdict.is_support:
         return outcome
     largest = outcome.measured["closest"] * tolerance
@@ -112,6 +103,94 @@ def agreement(
     summary = f"In all {outcome.samples:,} examples {subject} agreed {extent}."
     measured = {"largest_gap": largest, "tolerance": tolerance}
     return outcome.having(summary=summary, closeness=None, measured=measured)
+
+
+def _search(
+    trial: Trial,
+    strategy: SearchStrategy[Case],
+    read: Callable[[Case], Reading],
+    examples: int,
+    built: Sequence[Case] = (),
+    climb: bool = True,
+) -> Outcome:
+    """Draw examples, steering towards equality; try the corners; climb from the best so far."""
+    log = _Log(read)
+    seed = int(trial.rng().integers(2**63))
+
+    @hypothesis.seed(seed)
+    @_settings(examples)
+    @hypothesis.given(strategy)
+    def holds(case: Case) -> None:
+        log.add_drawn(case)
+
+    finder = "The search found"
+    try:
+        with choices.isolated():
+            with suppress(hypothesis.errors.Unsatisfiable):
+                holds()
+            if climb:
+                for chosen in choices.corners(log.best, random.Random(seed), examples // 2):
+                    choices.replay(strategy, chosen, log.add_drawn)
+                for chosen in islice(choices.climb(lambda: log.best), examples):
+                    choices.replay(strategy, chosen, log.add_drawn)
+        finder = "A case built to be tight is"
+        for case in built:
+            log.add(case)
+    except _ViolationError:
+        return _refutation(log, finder)
+    return _doubt(log) or _support(log, len(built))
+
+
+def _refutation(log: _Log, finder: str) -> Outcome:
+    case, last = log.having(Finding.VIOLATED)[-1]  # Hypothesis ends by replaying the smallest
+    digits = next((n for n in range(4, 17) if number(last.left, n) != number(last.right, n)), 17)
+    summary = f"{finder} a violation: {number(last.left, digits)} > {number(last.right, digits)}."
+    witness = {**case.describe(), "left": last.left, "right": last.right}
+    return Outcome(Verdict.REFUTED, summary, samples=len(log.entries), witness=witness)
+
+
+def _doubt(log: _Log) -> Outcome | None:
+    tried, telling = len(log.entries), len(log.having(Finding.HOLDS))
+    if unsettled := log.having(Finding.UNSETTLED):
+        case, reading = unsettled[0]
+        values = ", ".join(f"{name} = {value}" for name, value in case.describe().items())
+        summary = (
+            f"Floats cannot settle {len(unsettled):,} of {counted(tried, 'example')}. "
+            f"At {verbatim(values)}, {reading.reason}. Narrow the ranges, or rewrite the sides."
+        )
+    elif not tried:
+        summary = "The strategy gave no example that passed its filters."
+    elif 10 * telling < tried:
+        summary = (
+            f"Only {telling:,} of {counted(tried, 'example')} said anything. In the rest both "
+            "sides were 0, one was infinite, or rounding decided."
+        )
+    else:
+        return None
+    return Outcome(Verdict.INCONCLUSIVE, summary, samples=tried)
+
+
+def _support(log: _Log, built: int) -> Outcome:
+    ratios = [each.closeness if each.finding is Finding.HOLDS else 0.0 for _, each in log.entries]
+    found = max(ratios[: len(ratios) - built], default=0.0)
+    silent = len(log.having(Finding.SILENT))
+    telling = len(ratios) - silent
+    summary = f"No violation in {telling:,} examples; the search came to {found:.3f} of equality"
+    summary += f", and a case built to be tight to {max(ratios[-built:]):.3f}." if built else "."
+    blind_spot = "A violation outside the ranges searched, or in a corner that was missed."
+    if silent:
+        blind_spot += (
+            f" Not counted: {counted(silent, 'example')} in which both sides were 0, one was "
+            "infinite, or rounding decided."
+        )
+    return Outcome(
+        Verdict.SUPPORTED,
+        summary,
+        samples=telling,
+        closeness=max(ratios),
+        blind_spot=blind_spot,
+        measured={"closest_found": found, "closest": max(ratios)},
+    )
 
 
 def _settings(examples: int) -> hypothesis.settings:
