@@ -15,8 +15,10 @@ if TYPE_CHECKING:
         LinUCB,
         SymmetrisedEnsemble,
     )
+    from theory_check.bandits.own_policy import Policy, Setup
     from theory_check.bandits.problem import Problem
-    from theory_check.engine.simulation import simulate
+    from theory_check.engine.simulation import Runs, simulate
+    from theory_check.engine.state import RunState
     from theory_check.evidence.model import Check, Claim, Control
     from theory_check.policy_audit import audit
 
@@ -31,7 +33,11 @@ __all__ = [
     "LinPHE",
     "LinTS",
     "LinUCB",
+    "Policy",
     "Problem",
+    "RunState",
+    "Runs",
+    "Setup",
     "SymmetrisedEnsemble",
     "audit",
     "lemmas",
@@ -51,7 +57,9 @@ _HOMES = {
         "SymmetrisedEnsemble",
     ),
     "bandits.problem": ("Problem",),
-    "engine.simulation": ("simulate",),
+    "bandits.own_policy": ("Policy", "Setup"),
+    "engine.simulation": ("Runs", "simulate"),
+    "engine.state": ("RunState",),
     "evidence.model": ("Check", "Claim", "Control"),
     "policy_audit": ("audit",),
 }

@@ -70,3 +70,13 @@ def test_rounding_never_puts_a_problem_outside_the_hypotheses():
     setting = OwnSetting(2, 1, 10, norm_bound=3, problem=tc.Problem([rounded], 3 * rounded))
     assert setting.problem.arms[0] == pytest.approx([0.5**0.5] * 2, rel=1e-14)
     assert setting.problem.theta == pytest.approx([4.5**0.5] * 2, rel=1e-14)
+
+
+def test_a_problem_from_a_file_speaks_of_keywords_and_keeps_its_notes(tmp_path):
+    path = tmp_path / "features.csv"
+    path.write_text("name,a,b\nx,3,4\ny,0,1\n")
+    with pytest.raises(ValueError, match="pass rescale=True"):
+        tc.Problem.from_file(path, [1, 0])
+    problem = tc.Problem.from_file(str(path), [1, 0], rescale=True)
+    assert problem.arms.tolist() == [[0.6, 0.8], [0, 0.2]]
+    assert "divided by 5" in problem.notes[-1]

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from theory_check.bandits.laws import LAWS, Array
+from theory_check.bandits.own_policy import Policy
 from theory_check.bandits.problem import Problem
 from theory_check.errors import InputError
 from theory_check.theory.ensemble_size import PAPER, Reading, ensemble_size
@@ -190,6 +191,7 @@ Description: TypeAlias = (
     | Boundary
     | ExploreThenCommit
     | Contrarian
+    | Policy
 )
 
 

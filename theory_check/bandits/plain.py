@@ -13,16 +13,9 @@ import numpy as np
 from theory_check.bandits.descriptions import Ensemble, LinPHE, LinTS, LinUCB
 from theory_check.bandits.ellipsoid import longest_point
 from theory_check.bandits.laws import Array, draw
+from theory_check.bandits.own_policy import Sampler
 from theory_check.bandits.problem import Problem
 from theory_check.theory.regression import initial_spread, rank_one_inverse
-
-
-class Policy(Protocol):
-    def sample(self) -> Array:
-        """θ_t, shape (d,). The arm to pull is argmax xᵀθ_t."""
-
-    def update(self, arm: Array, reward: float) -> None:
-        """Learn from one pull."""
 
 
 class Perturbations(Protocol):
@@ -170,7 +163,7 @@ def plain_policy(
     problem: Problem,
     horizon: int,
     rng: np.random.Generator,
-) -> Policy:
+) -> Sampler:
     dim, lam = problem.dim, description.lam
     match description:
         case Ensemble():
@@ -183,7 +176,7 @@ def plain_policy(
             return PlainLinUCB(dim, lam, description.radii(problem, horizon), problem.arms)
 
 
-def play(problem: Problem, policy: Policy, horizon: int, rng: np.random.Generator) -> Array:
+def play(problem: Problem, policy: Sampler, horizon: int, rng: np.random.Generator) -> Array:
     """The arms that `policy` pulls, shape (T, d)."""
     pulled = np.empty((horizon, problem.dim))
     for step in range(horizon):

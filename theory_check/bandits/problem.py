@@ -1,8 +1,11 @@
 """A linear bandit: arms, the unknown θ*, and the reward noise."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import product
 from numbers import Real
+from os import PathLike
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -21,6 +24,7 @@ from theory_check.theory.validation import (
 # Unit vectors that were normalised in float32 are this much too long at worst.
 LENGTH_ROUNDING = 1e-6
 _LAST_DIGITS = 1e-14  # an excess that dividing by the length may itself leave
+_READING_FLAG = re.compile(r"(?<= )--(no-)?(rescale|header|names|thousands)\b")
 
 
 class Problem:
@@ -28,6 +32,9 @@ class Problem:
 
     `arms` has shape (K, d), each row of length at most 1. None stands for the unit ball.
     """
+
+    notes: tuple[str, ...] = ()
+    """What `from_file` left out of its file, or changed."""
 
     def __init__(
         self, arms: ArrayLike | None, theta: ArrayLike, sigma: float = 1.0, noise: str = "gaussian"
@@ -41,6 +48,43 @@ class Problem:
     @classmethod
     def unit_ball(cls, theta: ArrayLike, sigma: float = 1.0, noise: str = "gaussian") -> Self:
         return cls(None, theta, sigma, noise)
+
+    @classmethod
+    def from_file(
+        cls,
+        path: str | PathLike[str],
+        theta: ArrayLike,
+        sigma: float = 1.0,
+        noise: str = "gaussian",
+        *,
+        rescale: bool = False,
+        header: bool | None = None,
+        names: bool | None = None,
+        thousands: bool | None = None,
+    ) -> Self:
+        """Arms from a CSV or .npy file. The keywords are the options that go with `--arms`.
+
+        `theta` multiplies the arms as they are after any rescaling.
+        """
+        from theory_check.bandits.arm_file import read_arms  # which imports this module
+
+        try:
+            table = read_arms(Path(path), header, names, rescale, thousands)
+        except InputError as error:
+            message = _READING_FLAG.sub(lambda flag: f"{flag[2]}={not flag[1]}", str(error))
+            raise InputError(message) from None
+        problem = cls(table.arms, theta, sigma, noise)
+        problem.notes = tuple(table.notes)
+        return problem
+
+    def __repr__(self) -> str:
+        arms = "the unit ball" if self.arms is None else f"K = {self.num_arms}"
+        return f"Problem({arms}, d = {self.dim}, {self.noise} noise with σ = {self.sigma:g})"
+
+    @property
+    def num_arms(self) -> int:
+        """K, or 0 for the unit ball."""
+        return 0 if self.arms is None else len(self.arms)
 
     @property
     def dim(self) -> int:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from theory_check.bandits.laws import Array
+from theory_check.bandits.own_policy import Policy
 from theory_check.engine.experiment import Experiment
 from theory_check.engine.trace import Trace
 from theory_check.running.store import Store
@@ -23,16 +24,26 @@ def summarise_runs(
     seed: np.random.SeedSequence,
     workers: Workers | None = None,
     store: Store | None = None,
+    arrived: Callable[[Array], None] = lambda part: None,
 ) -> Array:
-    """Play independent runs, and keep `summary` of each. Its first axis must be the runs."""
+    """Play independent runs, and keep `summary` of each. Its first axis must be the runs.
+
+    `arrived` is shown the summary of each batch of runs as it comes.
+    """
     workers, seconds = workers or Workers(), experiment.workload.seconds(1)
-    if store and seconds >= _STORED_SECONDS and len(experiment.checkpoints) <= _MOST_RECORDS:
+    is_ours = not (experiment.observe or isinstance(experiment.policy, Policy))  # so has a key
+    is_long = seconds >= _STORED_SECONDS and len(experiment.checkpoints) <= _MOST_RECORDS
+    if store and is_ours and is_long:
         traces = _stored_runs(experiment, runs, seed, workers, store)
-        parts = {run: np.array(summary(trace)) for run, trace in traces}
+        coming: Iterator[tuple[int, Array]] = ((run, np.array(summary(it))) for run, it in traces)
     else:
         batches = _cut(range(runs), int(_BATCH_SECONDS / seconds))
         jobs = [partial(_summarise, experiment, summary, seed, batch) for batch in batches]
-        parts = dict(workers.run(jobs))
+        coming = workers.run(jobs)
+    parts = {}
+    for first, part in coming:
+        parts[first] = part
+        arrived(part)
     return np.concatenate([parts[first] for first in sorted(parts)])
 
 

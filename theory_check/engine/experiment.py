@@ -13,7 +13,9 @@ from theory_check.bandits.descriptions import (
     LinUCB,
 )
 from theory_check.bandits.laws import Array
+from theory_check.bandits.own_policy import Policy
 from theory_check.bandits.problem import Problem
+from theory_check.engine.state import Observer
 from theory_check.engine.trace import Trace
 from theory_check.errors import InputError
 from theory_check.running.memory import usable_memory
@@ -45,6 +47,7 @@ class Experiment:
     checkpoints: Array
     census: Census | None = None
     bayesian: bool = False
+    observe: Observer | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.policy, AnyEnsemble):
@@ -53,9 +56,9 @@ class Experiment:
             lazy_on_ball = self.problem.arms is None and not self.census
             if lazy_on_ball and self.policy.perturbation != "gaussian":
                 raise InputError("on the unit ball, perturbations must be Gaussian or census=True")
-        elif self.census and not isinstance(self.policy, GradientEnsemble):
+        elif self.census and not isinstance(self.policy, AnyEnsemble):
             kind = type(self.policy).__name__
-            raise InputError(f"census=True needs an Ensemble or a GradientEnsemble, not {kind}")
+            raise InputError(f"census=True needs a built-in ensemble such as Ensemble, not {kind}")
 
     @property
     def horizon(self) -> int:
@@ -64,9 +67,10 @@ class Experiment:
     @property
     def workload(self) -> "Workload":
         problem, census = self.problem, self.census is not None
-        num_arms = 0 if problem.arms is None else len(problem.arms)
-        recorded = len(self.checkpoints)
-        return Workload(self.policy, problem.dim, num_arms, self.horizon, recorded, census)
+        recorded, observed = len(self.checkpoints), self.observe is not None
+        return Workload(
+            self.policy, problem.dim, problem.num_arms, self.horizon, recorded, census, observed
+        )
 
     @property
     def stretch(self) -> int:
@@ -88,12 +92,15 @@ class Workload:
     horizon: int
     recorded: int
     census: bool = False
+    observed: bool = False
 
     def seconds(self, runs: float) -> float:
         dim, arms = float(self.dim), float(self.num_arms)
         nanoseconds = 100 + 8 * dim + 0.5 * dim**2 + arms * (1 + 0.2 * dim)
-        nanoseconds += (200 + 0.5 * dim**2) * self.recorded / self.horizon
-        if isinstance(self.policy, LinUCB):
+        nanoseconds += (200 + 0.5 * dim**2 + 1e5 * self.observed) * self.recorded / self.horizon
+        if isinstance(self.policy, Policy):
+            nanoseconds += 10_000  # a guess, for a few calls of NumPy
+        elif isinstance(self.policy, LinUCB):
             nanoseconds += arms * (10 + dim**2 / 8) if arms else 8000 + 60 * dim**2 + 2 * dim**3
         elif isinstance(self.policy, BernoulliLinPHE):
             groups = min(arms, self.horizon) or self.horizon / 2

@@ -15,7 +15,13 @@ from theory_check.engine.lanes import load, padded, padded_copy, store
 from theory_check.engine.streams import Stream, draw_normal
 from theory_check.engine.vectors import add, combine, dot, length, multiply, starts
 
-REGRET, REWARD, LEVERAGE = range(3)
+TIE = 1e-12
+"""A value that falls short of J(θ*) by this share of it differs only by rounding."""
+
+
+# The places in `Game.latest`: three fields of the trace so far, the latest arm's reward, and its
+# 1 + ‖X‖²_{V⁻¹} before that pull.
+REGRET, OPTIMISTIC_ROUNDS, LAST_BEST, REWARD, LEVERAGE = range(5)
 
 
 class Game(NamedTuple):
@@ -38,7 +44,7 @@ class Game(NamedTuple):
     rank: Array  # (1,)
     theta: Array  # θ_t, which the policy writes
     arm: Array  # the latest arm
-    latest: Array  # the REGRET so far; that arm's REWARD, and its LEVERAGE 1 + ‖X‖²_{V⁻¹} before it
+    latest: Array  # (5,)
     census: Array  # (3,) what a policy that holds every member saw of them
     scores: Array  # (K,) scratch
     work: Array  # (2, d) scratch for this module
@@ -70,7 +76,7 @@ def new_game(problem: Problem, lam: float, bayesian: bool) -> Game:
         rank=np.full(1, dim, np.int64),
         theta=padded(dim),
         arm=padded(dim),
-        latest=np.zeros(3),
+        latest=np.zeros(5),
         census=np.full(3, np.nan),
         scores=padded(len(arms)),
         work=padded(2, dim),
@@ -88,6 +94,14 @@ def refactorise(game: Game) -> None:
         game.transposed[:, :dim] = game.inverse_root[:, :dim].T
 
 
+def regression(game: Game) -> tuple[Array, Array, Array | None]:
+    """V, θ̂ and the counts of pulls, without their padding."""
+    dim, count = game.dim, len(game.arms)
+    root, inverse_root = game.root[:, :dim], game.inverse_root[:, :dim]
+    pulls = game.pulls[:count].astype(np.int64) if count else None
+    return root.T @ root, inverse_root @ (game.moment[:dim] @ inverse_root), pulls
+
+
 @kernel
 def restart(game: Game) -> None:
     for i in range(game.dim):
@@ -96,7 +110,7 @@ def restart(game: Game) -> None:
         game.inverse_root[i, i] = game.transposed[i, i] = 1 / np.sqrt(game.lam)
     game.moment[:] = 0.0
     game.pulls[:] = 0.0
-    game.latest[REGRET] = 0.0
+    game.latest[:] = 0.0
 
 
 @kernel

@@ -13,7 +13,18 @@ from numba.extending import overload
 
 from theory_check.bandits.laws import Array
 from theory_check.engine.draws import draw_sum
-from theory_check.engine.game import REGRET, Game, absorb, distance, estimate, restart, width
+from theory_check.engine.game import (
+    LAST_BEST,
+    OPTIMISTIC_ROUNDS,
+    REGRET,
+    TIE,
+    Game,
+    absorb,
+    distance,
+    estimate,
+    restart,
+    width,
+)
 from theory_check.engine.jit import NO_ALLOCATION, entry_point, kernel, pasted
 from theory_check.engine.lanes import LANES, largest, load, where
 from theory_check.engine.span import confine, is_confined
@@ -83,6 +94,8 @@ def _draw_truth(game: Game, rng: Stream) -> None:
 def _record(game: Game, trace: Trace, at: tuple[int, int], index: int) -> None:
     estimate(game, game.spare)
     trace.regret[at] = game.latest[REGRET]
+    trace.optimistic_rounds[at] = game.latest[OPTIMISTIC_ROUNDS]
+    trace.last_best[at] = game.latest[LAST_BEST]
     trace.arm[at] = index
     trace.perturbation[at] = distance(game, game.theta, game.spare)
     trace.error[at] = distance(game, game.theta, game.truth)
@@ -109,6 +122,7 @@ def _play_rounds(
 ) -> None:
     start, stop, recorded = stretch
     best = dot(game.best_arm, game.truth)
+    tied = best - TIE * abs(best)
     for step in range(start, stop):
         watched = step + 1 == checkpoints[recorded]
         propose(policy, game, step, watched, rng)
@@ -117,6 +131,9 @@ def _play_rounds(
         index = _pull(game)
         mean = dot(game.arm, game.truth)
         game.latest[REGRET] += best - mean
+        value = game.scores[index] if index >= 0 else dot(game.arm, game.theta)
+        game.latest[OPTIMISTIC_ROUNDS] += value >= tied
+        game.latest[LAST_BEST] = max(game.latest[LAST_BEST], (mean >= tied) * (step + 1.0))
         if watched:
             _record(game, trace, (run, recorded), index)
             recorded += 1

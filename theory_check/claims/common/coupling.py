@@ -9,7 +9,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from theory_check.bandits.laws import Array
-from theory_check.bandits.plain import PlainEnsemble, PlainLinPHE, Policy
+from theory_check.bandits.own_policy import Sampler
+from theory_check.bandits.plain import PlainEnsemble, PlainLinPHE
 from theory_check.bandits.problem import spiral_arms
 from theory_check.claims.common import strategies
 
@@ -37,7 +38,7 @@ class Table:
         rational = np.frompyfunc(lambda value: flint.fmpq(round(100 * value), 100), 1, 1)
         return Table(*(rational(value) for value in vars(self).values()))
 
-    def play(self, policy: Policy) -> Array:
+    def play(self, policy: Sampler) -> Array:
         """A row for each round: θ_t, and then the arm that it pulls."""
         rows = []
         for noise in self.noise:

@@ -10,7 +10,13 @@ from theory_check.engine.policies.census import new_full_ensemble
 from theory_check.engine.policies.descent import new_descending_ensemble
 from theory_check.engine.policies.lazy import new_lazy_ensemble
 from theory_check.engine.policies.memoryless import BallUCB, FiniteUCB, PerturbedHistory, Thompson
-from theory_check.engine.policies.neighbours import Adaptive, Symmetrised, new_coin_history
+from theory_check.engine.policies.neighbours import (
+    Adaptive,
+    CountedAdaptive,
+    CountedSymmetrised,
+    Symmetrised,
+    new_coin_history,
+)
 from theory_check.engine.policies.yardsticks import Boundary, Contrarian, ExploreThenCommit
 
 
@@ -24,6 +30,11 @@ def compile_policy(experiment: Experiment) -> Any:
             return new_lazy_ensemble(policy, problem, experiment.horizon)
         case described.SymmetrisedEnsemble() | described.AdaptiveEnsemble():
             members = described.Ensemble(policy.members, policy.scale, policy.lam)
+            if experiment.census:
+                full = new_full_ensemble(members, problem.dim, experiment.census)
+                if isinstance(policy, described.AdaptiveEnsemble):
+                    return CountedAdaptive(full, float(policy.delta), np.zeros(1))
+                return CountedSymmetrised(full)
             lazy = new_lazy_ensemble(members, problem, experiment.horizon)
             if isinstance(policy, described.AdaptiveEnsemble):
                 return Adaptive(lazy, float(policy.delta), np.zeros(1))

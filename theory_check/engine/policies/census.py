@@ -15,7 +15,7 @@ from theory_check.bandits.laws import LAWS, Array
 from theory_check.engine.draws import draw_index, fill
 from theory_check.engine.experiment import Census
 from theory_check.engine.game import LEVERAGE, REWARD, Game, estimate, solve, width
-from theory_check.engine.jit import kernel
+from theory_check.engine.jit import kernel, pasted
 from theory_check.engine.lanes import (
     LANES,
     WIDE,
@@ -47,17 +47,35 @@ class FullEnsemble(NamedTuple):
     centre: Array  # θ̂
 
     def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
-        if step == 0:
-            _initialise(self, game, rng)
-        else:
-            _advance(self, game, rng)
-        if watched:
-            _survey(self, game)
-        estimate(game, self.centre)
-        member = step % self.members if self.round_robin else draw_index(rng, self.members)
-        own = self.tiles[member // WIDE, :, member % WIDE]
-        for i in range(game.dim):
-            game.theta[i] = self.centre[i] + own[i] + self.gain[i] * own[_SURPRISE]
+        play_counted(self, game, step, watched, rng)
+
+    def list_members(self, game: Game) -> Array:
+        rows = self.tiles.transpose(0, 2, 1).reshape(-1, self.tiles.shape[1])[: self.members]
+        late = np.outer(rows[:, _SURPRISE], self.gain[: game.dim])
+        return np.asarray(self.centre[: game.dim] + rows[:, : game.dim] + late)
+
+
+@pasted
+def play_counted(full: FullEnsemble, game: Game, step: int, watched: bool, rng: Stream) -> None:
+    """Bring every member up to date, and set θ_t to one of them."""
+    if step == 0:
+        _initialise(full, game, rng)
+    else:
+        _advance(full, game, rng)
+    if watched:
+        _survey(full, game)
+    estimate(game, full.centre)
+    member = step % full.members if full.round_robin else draw_index(rng, full.members)
+    own = full.tiles[member // WIDE, :, member % WIDE]
+    for i in range(game.dim):
+        game.theta[i] = full.centre[i] + own[i] + full.gain[i] * own[_SURPRISE]
+
+
+@kernel
+def rescale(full: FullEnsemble, game: Game, factor: float) -> None:
+    """θ_t ← θ̂ + factor·θ̃."""
+    for i in range(game.dim):
+        game.theta[i] = full.centre[i] + factor * (game.theta[i] - full.centre[i])
 
 
 def new_full_ensemble(policy: Ensemble, dim: int, census: Census) -> FullEnsemble:

@@ -42,6 +42,9 @@ class DescendingEnsemble(NamedTuple):
             _survey(self, game)
         _select(self, game, draw_index(rng, self.members))
 
+    def list_members(self, game: Game) -> Array:
+        return self.estimates[:, : self.members].T.copy()
+
 
 def new_descending_ensemble(
     policy: GradientEnsemble, dim: int, census: Census | None

@@ -11,6 +11,7 @@ from theory_check.engine.draws import RADEMACHER, draw_heads, draw_sum
 from theory_check.engine.game import LEVERAGE, Game, solve
 from theory_check.engine.jit import kernel
 from theory_check.engine.lanes import padded
+from theory_check.engine.policies.census import FullEnsemble, play_counted, rescale
 from theory_check.engine.policies.lazy import LazyEnsemble, play_member
 from theory_check.engine.streams import Stream, draw_normal
 from theory_check.engine.vectors import add, assign
@@ -25,15 +26,44 @@ class Symmetrised(NamedTuple):
         play_member(self.lazy, game, step, draw_sum(RADEMACHER, rng, 1.0), rng)
 
 
+class CountedSymmetrised(NamedTuple):
+    full: FullEnsemble
+
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
+        play_counted(self.full, game, step, watched, rng)
+        rescale(self.full, game, draw_sum(RADEMACHER, rng, 1.0))
+
+    def list_members(self, game: Game) -> Array:
+        return self.full.list_members(game)
+
+
 class Adaptive(NamedTuple):
     lazy: LazyEnsemble
     delta: float
     log_growth: Array  # (1,) log(det V/λᵈ)
 
     def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
-        log_growth = self.log_growth[0] + np.log(game.latest[LEVERAGE]) if step else 0.0
-        self.log_growth[0] = log_growth
-        play_member(self.lazy, game, step, _adaptive_radius(game.lam, self.delta, log_growth), rng)
+        play_member(self.lazy, game, step, _next_radius(self, game, step), rng)
+
+
+class CountedAdaptive(NamedTuple):
+    full: FullEnsemble
+    delta: float
+    log_growth: Array
+
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
+        play_counted(self.full, game, step, watched, rng)
+        rescale(self.full, game, _next_radius(self, game, step))
+
+    def list_members(self, game: Game) -> Array:
+        return self.full.list_members(game)
+
+
+@kernel
+def _next_radius(policy: Adaptive | CountedAdaptive, game: Game, step: int) -> float:
+    log_growth = policy.log_growth[0] + np.log(game.latest[LEVERAGE]) if step else 0.0
+    policy.log_growth[0] = log_growth
+    return _adaptive_radius(game.lam, policy.delta, log_growth)
 
 
 class CoinHistory(NamedTuple):

@@ -1,0 +1,67 @@
+"""A user's own policy, which is played in Python."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Protocol, TypeAlias
+
+import numpy as np
+
+from theory_check.bandits.laws import Array
+from theory_check.errors import InputError
+from theory_check.theory.validation import require_count, require_lam, require_scale, settle
+
+
+class Sampler(Protocol):
+    def sample(self) -> Array:
+        """θ_t, shape (d,). The arm to pull is argmax xᵀθ_t."""
+
+    def update(self, arm: Array, reward: float, /) -> None:
+        """Learn from one pull."""
+
+
+@dataclass
+class Setup:
+    """What a factory is given. `horizon` bounds the updates."""
+
+    arms: Array | None
+    """Shape (K, d), or None on the unit ball."""
+    dim: int
+    horizon: int
+    lam: float
+    scale: float
+    members: int
+    rng: np.random.Generator
+
+
+Factory: TypeAlias = Callable[..., Sampler]
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Policy:
+    """Each run plays a fresh `factory(setup, **keywords)`, as `audit` does."""
+
+    factory: Factory
+    members: int
+    scale: float
+    lam: float
+    keywords: Mapping[str, object]
+
+    def __init__(
+        self,
+        factory: Factory,
+        members: int = 8,
+        scale: float = 1.0,
+        lam: float = 1.0,
+        **keywords: object,
+    ) -> None:
+        if not callable(factory):
+            raise InputError(
+                f"factory must make a policy from a setup, and {factory!r} is not callable"
+            )
+        settle(self, factory=factory, members=require_count("members", members))
+        settle(self, scale=require_scale(scale), lam=require_lam(lam), keywords=keywords)
+
+    def __repr__(self) -> str:
+        name = getattr(self.factory, "__name__", type(self.factory).__name__)
+        given = {"members": self.members, "scale": self.scale, "lam": self.lam, **self.keywords}
+        return f"Policy({name}, {', '.join(f'{key}={value!r}' for key, value in given.items())})"
