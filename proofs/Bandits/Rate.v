@@ -2,19 +2,7 @@
     a constant times r². So β_T is of order r, γ_T of order r², and the bound of order r³ √T. *)
 From Coq Require Import Reals Lra Lia Psatz.
 From Coquelicot Require Import Rcomplements.
-From TheoryCheck Require Import Calculus Constants Definitions Statements.
-
-Lemma root_le x y : 0 ≤ y → x ≤ y * y → √x ≤ y.
-Proof. intros nonneg below; rewrite <- (sqrt_square y nonneg); now apply sqrt_le_1_alt. Qed.
-
-(** log(24/23) ≥ 1/24, and (24/23)¹⁶ ≤ 2. *)
-Lemma ln_2_ge : 2 / 3 ≤ ln 2.
-Proof.
-  pose proof (exp_ineq1_le (- ln (24 / 23))) as tangent.
-  rewrite exp_Ropp, exp_ln in tangent by lra.
-  assert (power : ln ((24 / 23) ^ 16) ≤ ln 2) by (apply ln_le; lra).
-  rewrite ln_pow in power by lra; cbn [INR] in power; lra.
-Qed.
+From TheoryCheck Require Import Calculus Inequalities Constants Definitions Statements.
 
 Section Rate.
 Context {P : parameters} (range : in_range) (λ_large : 1 ≤ λ) (T_large : 2 ≤ T).

@@ -3,7 +3,8 @@
 From Coq Require Import Reals Lra Lia Psatz.
 From Coquelicot Require Import Rcomplements.
 From TheoryCheck Require Export Conditions.
-From TheoryCheck Require Import Calculus Sums Law Martingale Gram Potential LeastWidth Definitions.
+From TheoryCheck Require Import Calculus Sums Inequalities Law Martingale Gram Potential.
+From TheoryCheck Require Import LeastWidth Definitions.
 
 Lemma chord_slope_pos : 0 < 1 - exp (-1).
 Proof. pose proof (exp_increasing (-1) 0) as less; rewrite exp_0 in less; lra. Qed.

@@ -2,7 +2,7 @@
     and the error of θ_hat is itself a θ_tilde: the noise is its Z, and −λθ* its W. *)
 From Coq Require Import Reals Lra Lia Psatz.
 From TheoryCheck Require Export Gram.
-From TheoryCheck Require Import Definitions.
+From TheoryCheck Require Import Sums Definitions.
 
 Section Perturbation.
 Context {P : parameters}.
@@ -13,7 +13,7 @@ Lemma θ_tilde_ext X X' W Z Z' t :
 Proof.
   intros same_X same_Z; unfold θ_tilde.
   rewrite (V_ext X X' t same_X); do 2 f_equal.
-  apply vsum_ext; intros i round.
+  apply sum_ext; intros i round.
   now rewrite same_X, same_Z.
 Qed.
 
@@ -35,7 +35,7 @@ Lemma θ_hat_ext X X' η η' t :
 Proof.
   intros same_X same_η; unfold θ_hat, Y.
   rewrite (V_ext X X' t same_X); f_equal.
-  apply vsum_ext; intros i round.
+  apply sum_ext; intros i round.
   now rewrite same_X, same_η.
 Qed.
 

@@ -1,6 +1,7 @@
 (** Computing with vectors. [expand_dots] multiplies out every inner product, and [vector_ring]
     proves an identity between vectors. Then sums of vectors, and the Euclidean norm. *)
 From Coq Require Import Reals Lra Lia.
+From TheoryCheck Require Import Sums.
 From TheoryCheck Require Export MatrixRules.
 From TheoryCheck Require Definitions.
 Import Definitions.Symbols Definitions.Vectors.
@@ -45,14 +46,7 @@ Ltac vector_ring := apply vec_ext; intro; expand_dots; ring.
 
 Section SumsAndNorm.
 Context {d : nat}.
-Implicit Types (x y : vec d) (f g : nat → vec d).
-
-Lemma vsum_ext n f g :
-  (∀ i, i ∈ [n] → f i = g i) → (∑ i ∈ [n], f i)%vector = (∑ i ∈ [n], g i)%vector.
-Proof.
-  induction n as [| n IH]; intros same; cbn [sum_to]; [reflexivity |].
-  rewrite IH, same; auto with zarith.
-Qed.
+Implicit Types (x y : vec d) (f : nat → vec d).
 
 Lemma dot_vsum n x f : x · (∑ i ∈ [n], f i) = ∑ i ∈ [n], x · f i.
 Proof.
@@ -63,12 +57,8 @@ Qed.
 
 Lemma dot_vector (a b : nat → R) : (vector a : vec d) · vector b = ∑ i ∈ [d], a i * b i.
 Proof.
-  rewrite dot_coordinates.
-  enough (up_to : ∀ n, (n <= d)%nat →
-    ∑ i ∈ [n], coordinate (vector a : vec d) i * coordinate (vector b : vec d) i
-    = ∑ i ∈ [n], a i * b i) by now apply up_to.
-  induction n as [| n IH]; intros below; cbn [sum_to]; [reflexivity |].
-  now rewrite IH, !coordinate_vector by lia.
+  rewrite dot_coordinates; apply sum_ext; intros i within.
+  now rewrite !coordinate_vector.
 Qed.
 
 Lemma norm_nonneg x : 0 ≤ ‖x‖.

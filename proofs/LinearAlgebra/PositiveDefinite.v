@@ -20,6 +20,9 @@ Qed.
 
 Lemma norm_in_sub_comm x y : ‖x - y‖_A = ‖y - x‖_A.
 Proof. unfold norm_in; f_equal; expand_dots; ring. Qed.
+
+Lemma norm_in_sub_self x : ‖x - x‖_A = 0.
+Proof. unfold norm_in; now rewrite dot_sub_l, Rminus_diag_eq, sqrt_0. Qed.
 End AnyMatrix.
 
 Lemma scaled_identity_definite {d} k : 0 < k → positive_definite (scaled_identity k : mat d).
