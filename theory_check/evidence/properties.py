@@ -37,7 +37,7 @@ class _Log:
     def __init__(self, read: Callable[[Any], Reading]) -> None:
         self.read = read
         self.entries: list[tuple[Example, Reading]] = []
-        self.readings: dict[str, Reading] = {}
+        self.seen: set[str] = set()
         self.best: choices.Choices = ()
         self.best_score = -math.inf
 
@@ -48,16 +48,17 @@ class _Log:
             raise _ViolationError
         return reading
 
-    def add_drawn(self, case: Example) -> None:
-        """An example that was met before is not counted again."""
+    def add_drawn(self, case: Example) -> Reading:
         made_by = choices.current()
-        key = repr(choices.values(made_by))
-        if key not in self.readings:
-            self.readings[key] = self.add(case)
-        score = self.readings[key].score
-        if score > self.best_score:
-            self.best, self.best_score = made_by, score
-        hypothesis.target(score)
+        self.seen.add(repr(choices.values(made_by)))
+        reading = self.add(case)
+        if reading.score > self.best_score:
+            self.best, self.best_score = made_by, reading.score
+        return reading
+
+    def add_if_new(self, case: Example) -> None:
+        if repr(choices.values(choices.current())) not in self.seen:
+            self.add_drawn(case)
 
     def having(self, finding: Finding) -> list[tuple[Example, Reading]]:
         return [entry for entry in self.entries if entry[1].finding is finding]
@@ -121,24 +122,25 @@ def _search(
     @_settings(examples)
     @hypothesis.given(strategy)
     def holds(case: Case) -> None:
-        log.add_drawn(case)
+        hypothesis.target(log.add_drawn(case).closeness)
 
     finder = "The search found"
     try:
         with choices.isolated():
             with suppress(hypothesis.errors.Unsatisfiable):
                 holds()
+            drawn = len(log.entries)
             if climb:
                 for chosen in choices.corners(log.best, random.Random(seed), examples // 2):
-                    choices.replay(strategy, chosen, log.add_drawn)
+                    choices.replay(strategy, chosen, log.add_if_new)
                 for chosen in islice(choices.climb(lambda: log.best), examples):
-                    choices.replay(strategy, chosen, log.add_drawn)
+                    choices.replay(strategy, chosen, log.add_if_new)
         finder = "A case built to be tight is"
         for case in built:
             log.add(case)
     except _ViolationError:
         return _refutation(log, finder)
-    return _doubt(log) or _support(log, len(built))
+    return _doubt(log) or _support(log, drawn, len(built))
 
 
 def _refutation(log: _Log, finder: str) -> Outcome:
@@ -170,26 +172,31 @@ def _doubt(log: _Log) -> Outcome | None:
     return Outcome(Verdict.INCONCLUSIVE, summary, samples=tried)
 
 
-def _support(log: _Log, built: int) -> Outcome:
-    ratios = [each.closeness if each.finding is Finding.HOLDS else 0.0 for _, each in log.entries]
-    found = max(ratios[: len(ratios) - built], default=0.0)
-    silent = len(log.having(Finding.SILENT))
-    telling = len(ratios) - silent
-    summary = f"No violation in {telling:,} examples; the search came to {found:.3f} of equality"
+def _support(log: _Log, drawn: int, built: int) -> Outcome:
+    """The entries are those drawn, then the corners and the climb, then those built."""
+    ratios = [reading.closeness for _, reading in log.entries]
+    steps = len(ratios) - drawn - built
+    found, climbed = max(ratios[:drawn], default=0.0), max(ratios[: drawn + steps], default=0.0)
+    measured = {"closest_found": found, "closest": max([found, *ratios[drawn + steps :]])}
+    summary = f"No violation in {drawn + built:,} examples"
+    if steps:
+        measured |= {"further_examples": steps, "closest_after_climb": climbed}
+        summary += f", or in {steps:,} more at corners and on a climb"
+    summary += f"; the search came to {climbed:.3f} of equality"
     summary += f", and a case built to be tight to {max(ratios[-built:]):.3f}." if built else "."
     blind_spot = "A violation outside the ranges searched, or in a corner that was missed."
-    if silent:
+    if silent := len(log.having(Finding.SILENT)):
         blind_spot += (
-            f" Not counted: {counted(silent, 'example')} in which both sides were 0, one was "
-            "infinite, or rounding decided."
+            f" No evidence came from {counted(silent, 'example')} in which both sides were 0, one "
+            "was infinite, or rounding decided."
         )
     return Outcome(
         Verdict.SUPPORTED,
         summary,
-        samples=telling,
+        samples=drawn + built,
         closeness=max(ratios),
         blind_spot=blind_spot,
-        measured={"closest_found": found, "closest": max(ratios)},
+        measured=measured,
     )
 
 

@@ -28,6 +28,7 @@ from theory_check.evidence.words import verbatim
 
 Sides = Callable[[Any], tuple[float, float]]
 
+_LARGEST = sys.float_info.max
 _SHAKES = 6
 _SHAKE_SIZE = 1e-13
 _DIRECTED_MODES = (0x400, 0x800, 0x400000, 0x800000, 0x100, 0x200)  # x86, Arm, Windows
@@ -56,7 +57,9 @@ class Reading:
 
     @property
     def closeness(self) -> float:
-        """1 at equality, and 0 if the sides differ in sign."""
+        """1 at equality, and 0 if the sides differ in sign or the example is no evidence."""
+        if self.finding is not Finding.HOLDS:
+            return 0.0
         if self.left > 0 and self.right > 0:
             return self.left / self.right
         return self.right / self.left if self.left < 0 and self.right < 0 else 0.0
@@ -65,8 +68,8 @@ class Reading:
     def score(self) -> float:
         """Grows towards a violation, whatever the signs of the sides."""
         if self.finding is not Finding.HOLDS:
-            return -sys.float_info.max
-        return self.closeness or max(self.left - self.right, -sys.float_info.max)
+            return -_LARGEST
+        return self.closeness or max(self.left - self.right, -_LARGEST)
 
 
 def read(sides: Sides, case: Any, shake: bool = True) -> Reading:
@@ -140,8 +143,8 @@ def _two_reals(pair: Any) -> tuple[float, float]:
 
 
 def _real(side: Any) -> float:
-    if isinstance(side, int | Fraction) and abs(side) > sys.float_info.max:
-        return sys.float_info.max if side > 0 else -sys.float_info.max
+    if isinstance(side, int | Fraction) and not -_LARGEST <= side <= _LARGEST:
+        return _LARGEST if side > 0 else -_LARGEST
     value = complex(side)
     return math.nan if value.imag else value.real
 
