@@ -89,12 +89,13 @@ Proof.
   intros ω. apply too_few_mono. easy.
 Qed.
 
-Corollary share_that_counts : light_tailed gauss → δ / T ≤ p_N / 2 →
+Corollary share_that_counts : δ / T ≤ p_N / 2 →
   Pr_le (copies_law T seed) (fun ω => too_few m (p_N / 4) (counts γ_tilde (D ω)))
     (T ^ K * exp (- p_N² * m / 8)).
 Proof.
-  intros light long. pose proof p_N_range.
-  pose proof (potential_weaken gauss (stray_potential range gauss light) long) as strays.
+  intros long. pose proof p_N_range.
+  pose proof (stray_potential range gauss (gauss_light_tailed range)) as strays.
+  apply (potential_weaken gauss (b := p_N / 2)) in strays; [|exact long].
   replace (- p_N² * m / 8) with (- 2 * (p_N - p_N / 2 - p_N / 4)² * m) by (unfold Rsqr; field).
   apply (Pr_mono (optimistic_share _ _ (p_N / 4) strays ltac:(lra) ltac:(lra))).
   intros ω. apply too_few_mono. intros t j early [large near]. split; [exact large|].

@@ -1,7 +1,7 @@
 (** The perturbation θ_tilde is concentrated (Lemmas 4 and 9), for any law μ and any scale. *)
 From Coq Require Import Reals Lra Lia Psatz.
 From Coquelicot Require Import Rcomplements.
-From TheoryCheck Require Import Calculus Sums Law Martingale SubGaussian Gaussian.
+From TheoryCheck Require Import Calculus Sums Law Martingale SubGaussian Gaussian NormalTails.
 From TheoryCheck Require Import Constants Ridge SelfNormalised.
 From TheoryCheck Require Import Definitions.
 
@@ -14,6 +14,12 @@ Let λ_pos : 0 < λ := λ_positive range.
 (** All that concentration asks of the law of a perturbation. *)
 Definition light_tailed (μ : law R) := sub_gaussian_law 1 μ (fun z => z) ∧
   ∀ ε, 0 < ε → ε ≤ 1 → Pr_le (vector_law d μ) (fun ζ => ‖ζ‖ > √d + √(2 * ln (1 / ε))) ε.
+
+Lemma gauss_light_tailed : light_tailed gauss.
+Proof.
+  split; [exact gauss_sub_gaussian|]. intros ε ε_pos ε_le.
+  apply (Pr_mono (gauss_norm_tail d ε (proj1 range) ε_pos ε_le)). intros ζ. apply Rgt_ge.
+Qed.
 
 (** The paper's γ_tilde is this at the scale β_T. *)
 Definition perturbation_radius scale :=
