@@ -131,6 +131,12 @@ def _add_audit(audit: argparse.ArgumentParser) -> None:
     pins.add_argument("--lam", type=float, metavar="X", help="its ridge parameter")
     pins.add_argument("--scale", type=float, metavar="X", help="its perturbation scale")
     pins.add_argument("--members", type=integer, metavar="M", help="its ensemble size")
+    pins.add_argument(
+        "--perturbation",
+        default="gaussian",
+        metavar="LAW",
+        help="its ensemble's law: gaussian (default), rademacher, uniform or binomial",
+    )
     pins.add_argument("--dim", type=integer, metavar="D", help="must agree with the file of --arms")
     _add_arms(audit, "CSV or .npy with an arm to a row, or the word orthonormal")
 

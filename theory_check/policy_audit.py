@@ -13,6 +13,7 @@ from theory_check.auditing.guarantee import problems
 from theory_check.auditing.scenarios import Pins
 from theory_check.auditing.subject import Factory, Subject
 from theory_check.bandits.arm_table import require_size
+from theory_check.bandits.laws import LAWS
 from theory_check.bandits.problem import Problem, own_problem
 from theory_check.errors import InputError
 from theory_check.evidence.checking import claim_results, claim_tasks
@@ -53,6 +54,7 @@ def audit(
     lam: float | None = None,
     scale: float | None = None,
     members: int | None = None,
+    perturbation: str = "gaussian",
     theta: ArrayLike | None = None,
     timeout: float = 10.0,
     out: str | PathLike[str] | None = None,
@@ -60,18 +62,25 @@ def audit(
     """Test the policies that `factory(setup)` makes against `law`: "thompson", "ensemble" or None.
 
     The setup varies. `arms` (an array, or "orthonormal"), `lam`, `scale` and `members` pin what the
-    policy cannot vary. `theta` is θ* where the policy is played. A call that takes more than
-    `timeout` seconds is a finding. With `out`, a report is written to that folder.
+    policy cannot vary. `perturbation` is the law of an ensemble's W and Z. `theta` is θ* where the
+    policy is played. A call that takes more than `timeout` seconds is a finding. With `out`, a
+    report is written to that folder.
 
-    Raises ValueError for bad arguments, and never for a fault of the policy.
+    Raises ValueError for bad arguments, among them a policy that lacks `sample()` or
+    `update(x, y)`, and never for what a call of the policy does.
     """
-    pins = checked_pins(arms, lam, scale, members)
+    pins = checked_pins(arms, lam, scale, members, perturbation)
     return run_audit(factory, law, seed, pins, theta, timeout, None if out is None else Path(out))
 
 
 def checked_pins(
-    arms: ArrayLike | str | None, lam: float | None, scale: float | None, members: int | None
+    arms: ArrayLike | str | None,
+    lam: float | None,
+    scale: float | None,
+    members: int | None,
+    perturbation: str = "gaussian",
 ) -> Pins:
+    require_choice("perturbation", perturbation, LAWS)
     # Beyond these, the audit's own rounding could pass for a fault.
     lam = None if lam is None else require_magnitude("lam", lam, 1e-6, 1e6)
     scale = None if scale is None else require_magnitude("scale", scale, 1e-6, 1e6)
@@ -82,7 +91,7 @@ def checked_pins(
     array = None if arms is None or isinstance(arms, str) else own_problem(arms, None).arms
     if array is not None:
         require_size(*array.shape)
-    return Pins(array, isinstance(arms, str), lam, scale, members)
+    return Pins(array, isinstance(arms, str), lam, scale, members, perturbation)
 
 
 def run_audit(
@@ -102,6 +111,10 @@ def run_audit(
         )
     if law is not None:
         require_choice("law", law, ("thompson", "ensemble"))
+    if pins.perturbation != "gaussian" and law != "ensemble":
+        raise InputError(
+            "perturbation names the law of an ensemble's W and Z, so law must be ensemble"
+        )
     require_seed(seed)
     timeout = require_magnitude("timeout", timeout, least=0.01)
     played = problems(pins, None if theta is None else Problem.unit_ball(theta).theta)

@@ -3,19 +3,25 @@
 import json
 import sys
 import time
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
+import scipy
 
 import theory_check as tc
-from theory_check.auditing import laws
+from theory_check.auditing import laws, tails
 from theory_check.auditing.claim import ASPECTS
-from theory_check.auditing.controls import Sampler, as_factory
+from theory_check.auditing.controls import OwnSeed, Sampler, as_factory
 from theory_check.auditing.members import observe_ensemble
 from theory_check.auditing.observations import observe_thompson
-from theory_check.auditing.scenarios import SCENARIOS
-from theory_check.auditing.subject import Subject
+from theory_check.auditing.rules import require_rules
+from theory_check.auditing.scenarios import SCENARIOS, Pins
+from theory_check.auditing.subject import PolicyError, Subject
+from theory_check.bandits.laws import LAWS, draw
 from theory_check.claims.common.wrong_ensembles import ScaleTooLarge, ScaleTooSmall, Wrong
+from theory_check.errors import InputError
 from theory_check.evidence.model import Trial
 
 
@@ -127,11 +133,6 @@ def rewound_by_update(self, arm, reward):
 @pytest.mark.parametrize(
     ("methods", "check", "words"),
     [
-        (
-            {"root": lambda self: Sampler.root(self) / (1 if self.rounds else 10)},
-            "variance",
-            "Before any data the variance is 100 times too large, which is λ²",
-        ),
         ({"noise": lambda self: self.scale * Sampler.noise(self)}, "variance", "variance stands"),
         ({"root": lambda self: np.diag(self.gram.diagonal() ** 0.5)}, "correlation", "diagonal"),
         ({"root": lambda self: Sampler.root(self).T}, "variance", "needs transposing"),
@@ -153,6 +154,171 @@ def rewound_by_update(self, arm, reward):
 )
 def test_a_finding_says_what_was_seen_and_where(methods, check, words):
     assert words in failed_checks("thompson", changed(**methods))[check]
+
+
+def test_a_factor_is_named_only_if_it_is_the_same_power_at_every_setup():
+    def found(factor):
+        def root(self):
+            return Sampler.root(self) / (1 if self.rounds else factor(self.gram[0, 0]))
+
+        return failed_checks("thompson", changed(root=root), SCENARIOS[:2])["variance"]
+
+    assert "100 times too large, which is λ²" in found(lambda lam: lam)
+    assert "which is" not in found(lambda lam: 10)
+
+
+def solved_by(steps):
+    def estimate(self):
+        return scipy.sparse.linalg.cg(self.gram, self.moment, rtol=1e-12, maxiter=steps)[0]
+
+    return changed(estimate=estimate)
+
+
+def truncated(self):
+    values, vectors = np.linalg.eigh(self.gram)
+    return vectors[:, -8:] @ (self.moment @ vectors[:, -8:] / values[-8:])
+
+
+@pytest.mark.parametrize("factory", [solved_by(3), solved_by(10), changed(estimate=truncated)])
+def test_an_approximate_solver_is_caught_and_given_no_other_cause(factory):
+    assert "It fits" not in failed_checks("thompson", factory, SCENARIOS[3:])["mean"]
+
+
+@pytest.mark.parametrize(("lam", "scale"), [(1e-6, 1e-6), (1e-6, 1e6), (1e6, 1e-6)])
+def test_ill_conditioned_setups_fail_only_a_wrong_policy(lam, scale):
+    setups = [Pins(np.array([[0.6, 0.8]] * 3), lam=lam, scale=scale).apply(SCENARIOS[0])]
+    assert not failed_checks("thompson", Sampler, setups)
+    assert not failed_checks("ensemble", as_factory(Wrong), setups)
+    wide = changed(noise=lambda self: 2 * Sampler.noise(self))
+    assert list(failed_checks("thompson", wide, setups)) == ["variance"]
+
+
+def under(law, scenarios=SCENARIOS):
+    return [replace(each, perturbation=law) for each in scenarios]
+
+
+@pytest.mark.parametrize("law", LAWS[1:])
+def test_an_ensemble_passes_under_its_own_law_and_is_told_to_name_it(law):
+    factory = as_factory(Wrong, law)
+    assert tc.audit(factory, "ensemble", perturbation=law, members=3).ok
+    found = failed_checks("ensemble", factory)
+    assert list(found) == ["shape"]
+    assert f"--perturbation {law}" in found["shape"]
+    gaussian = failed_checks("ensemble", as_factory(Wrong), under(law, SCENARIOS[:1]))
+    assert "W fits the gaussian law" in gaussian["shape"]
+
+
+@pytest.mark.parametrize("law", LAWS[1:])
+def test_the_bounds_for_other_laws_are_no_less_than_the_true_tails(law):
+    rng = np.random.default_rng(0)
+    left, right = (draw(law, rng, (3, 60, 20_000)).sum(axis=0) / np.sqrt(3) for _ in range(2))
+    found = [
+        tails.means(left, law),
+        tails.variances(left, law)[0],
+        tails.correlations(left[:, :150], right[:, :150], law)[0],
+        tails.sizes(draw(law, rng, (60, 20_000)), law)[0],
+    ]
+    for chances, level in product(found, [0.1, 0.01]):
+        assert np.mean(chances <= level) <= level
+
+
+@pytest.mark.parametrize(
+    ("law", "initial", "rewards"),
+    [
+        ("gaussian", 0, 0),
+        ("gaussian", 0, 1),
+        ("gaussian", 1, 0),
+        ("gaussian", 1, 2.5),
+        ("rademacher", 0, 1),
+        ("uniform", 1, 0),
+        ("binomial", 0, 0),
+    ],
+)
+def test_one_wrong_member_in_64_is_caught(law, initial, rewards):
+    def factory(setup):
+        policy = as_factory(Wrong, law)(setup)
+        policy.sums[-1] *= initial
+        policy.rewards = lambda count: policy.right.rewards(count) * [*[1] * (count - 1), rewards]
+        return policy
+
+    assert failed_checks("ensemble", factory, under(law, SCENARIOS[3:]))
+
+
+def test_one_unperturbed_member_in_30_is_named():
+    def factory(setup):
+        policy = PerMemberSolve(setup)
+        policy.sums[-1] = 0
+        return policy
+
+    found = failed_checks("ensemble", factory, [replace(SCENARIOS[0], members=30)])
+    assert "3.3% of the draws are within" in found["shape"]
+    assert "They are not perturbed" in found["shape"]
+
+
+def broken_rule(factory):
+    with pytest.raises(PolicyError) as caught:
+        require_rules(Subject(factory), SCENARIOS, np.random.default_rng(0), 1e-7)
+    return str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_reset"), [*product(["gram", "moment", "rng"], [True, False]), ("scale", True)]
+)
+def test_state_that_policies_share_is_caught(name, is_reset):
+    shared = {}
+
+    def keep(self, value):
+        if is_reset or name not in shared or hasattr(self, "last"):
+            shared[name] = value
+
+    assert "share state" in broken_rule(changed(**{name: property(lambda _: shared[name], keep)}))
+
+
+def overwriting(change):
+    def sample(self):
+        theta = Sampler.sample(self)
+        self.moment = change(self, theta)
+        return theta
+
+    return changed(sample=sample)
+
+
+def shrinks(self):
+    self.moment *= 0.9
+    return self.moment
+
+
+@pytest.mark.parametrize(
+    "factory",
+    [
+        overwriting(lambda self, theta: self.gram @ theta),
+        overwriting(lambda self, theta: theta),
+        overwriting(lambda self, theta: self.gram @ self.moment),
+        changed(sample=shrinks),
+    ],
+)
+def test_a_sample_that_overwrites_its_state_is_told_so(factory):
+    assert "sample() changes the policy's own state" in broken_rule(factory)
+
+
+def test_a_fixed_seed_is_named_and_a_reused_buffer_is_no_fault():
+    assert "fixed seed" in broken_rule(OwnSeed)
+    reused = changed(sample=lambda self: np.add(Sampler.sample(self), 0, out=self.last))
+    require_rules(Subject(reused), SCENARIOS, np.random.default_rng(0), 1e-7)
+
+
+@pytest.mark.parametrize(
+    ("theta", "options", "regret"),
+    [
+        ([0, 0], {}, 40 * np.sqrt(2)),
+        ([1, 0], {}, 40 * np.sqrt(2)),
+        ([0, 1], {}, 40 * np.sqrt(2)),
+        ([0, 0], {"theta": [1, 0]}, 40),
+    ],
+)
+def test_a_policy_that_never_learns_is_wrong_in_half_of_its_80_rounds(theta, options, regret):
+    result = tc.audit(changed(sample=lambda self: theta), arms=np.eye(2), **options)
+    assert result.measured[0]["regret"] == pytest.approx(regret, rel=0.3)
 
 
 def test_a_wrong_mean_is_not_blamed_on_the_noise_or_on_a_mistake_that_other_setups_rule_out():
@@ -190,7 +356,6 @@ def draws_in_update(self, arm, reward):
     ("factory", "words"),
     [
         (lambda setup: 1 / 0, "the factory raised `ZeroDivisionError"),
-        (lambda setup: None, "no attribute 'sample'"),
         (changed(update=lambda self, x, y: sys.exit("<b>`no`")), "`SystemExit: <b>'no' in"),
         (changed(sample=lambda self: time.sleep(3)), "did not return within 0.5 s"),
         (changed(sample=lambda self: any(False for _ in iter(int, 1))), "did not return"),
@@ -210,8 +375,8 @@ def test_a_broken_interface_is_a_finding(factory, words):
 
 
 def test_the_assertion_fails_with_the_findings():
-    with pytest.raises(AssertionError, match=r"(?s)refuted.*no attribute"):
-        tc.testing.assert_policy(lambda setup: None)
+    with pytest.raises(AssertionError, match=r"(?s)refuted.*ZeroDivisionError"):
+        tc.testing.assert_policy(lambda setup: 1 / 0)
 
 
 def test_a_greedy_policy_keeps_the_interface_and_earns_no_bound():
@@ -243,8 +408,16 @@ def test_one_member_has_no_selection_to_test():
         ({"members": 10**6}, "members"),
         ({"seed": -1}, "seed"),
         ({"factory": 3}, "callable"),
+        ({"law": "ensemble", "perturbation": "laplace"}, "rademacher"),
+        ({"law": "thompson", "perturbation": "uniform"}, "law must be ensemble"),
+        ({"factory": lambda: None}, r"factory must take \(setup\)"),
+        ({"factory": lambda setup: None}, r"NoneType, which has no method sample\(\)"),
+        ({"factory": changed(sample=3)}, r"no method sample\(\)"),
+        ({"factory": changed(update=None)}, r"no method update\(x, y\)"),
+        ({"factory": changed(sample=lambda self, context: 0)}, "sample must take .*context"),
+        ({"factory": changed(update=lambda self, x: 0)}, r"update must take \(x, y\)"),
     ],
 )
 def test_bad_arguments_are_refused(options, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         tc.audit(**{"factory": Sampler, **options})

@@ -1,7 +1,7 @@
 """The audit as a claim, with checks and controls like any other."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +10,7 @@ from theory_check.auditing import controls, laws
 from theory_check.auditing.guarantee import guarantee
 from theory_check.auditing.members import observe_ensemble
 from theory_check.auditing.observations import Observations, observe_thompson
-from theory_check.auditing.rules import require_rules
+from theory_check.auditing.rules import require_methods, require_rules
 from theory_check.auditing.scenarios import SCENARIOS, Pins, Scenario
 from theory_check.auditing.subject import PolicyError, Subject
 from theory_check.bandits.problem import Problem
@@ -26,8 +26,8 @@ STATEMENTS = {
     "thompson": "Each θ is drawn afresh from N(θ̂, s²V⁻¹), with V = λI + Σxxᵀ and θ̂ = V⁻¹Σxy.",
     "ensemble": (
         "There are m members, and each draw selects one uniformly. On a fixed history they are "
-        "independent, each with the law N(θ̂, s²V⁻¹), where V = λI + Σxxᵀ and θ̂ = V⁻¹Σxy. Each "
-        "keeps its perturbations from round to round."
+        "independent, each being V⁻¹(W + Σx(y + Z)) with V = λI + Σxxᵀ. W and Z are {}, with "
+        "variances λs² and s². Each member keeps its perturbations from round to round."
     ),
 }
 _OBSERVERS = {"thompson": observe_thompson, "ensemble": observe_ensemble}
@@ -87,7 +87,11 @@ ASPECTS = (
         controls.CorrelatedPrior,
     ),
     Aspect(
-        "shape", "The law is Gaussian", laws.shape, controls.UniformNoise, controls.TwoValuedPrior
+        "shape",
+        "The noise has the named law",
+        laws.shape,
+        controls.UniformNoise,
+        controls.OtherRewardLaw,
     ),
     Aspect(
         "serial",
@@ -97,6 +101,9 @@ ASPECTS = (
         controls.KeptRewardPerturbation,
     ),
 )
+
+# No law has every aspect, which leaves a share for the negligible chances in listing members.
+_SHARE = REPORT_FALSE_ALARM / (len(ASPECTS) + 1)
 
 
 def _control(fault: Fault) -> Control:
@@ -109,31 +116,44 @@ def _interface_check(broken: PolicyError | None) -> Check:
         if fault:
             try:
                 found = None
-                require_rules(Subject(controls.as_factory(fault)), SCENARIOS[:1], trial.rng())
+                require_rules(
+                    Subject(controls.as_factory(fault)), SCENARIOS[:1], trial.rng(), _SHARE
+                )
             except PolicyError as error:
                 found = error
         if found:
             return Outcome(Verdict.REFUTED, str(found), witness={"seen": str(found)})
         return Outcome(Verdict.SUPPORTED, "Every call returned, and the draws follow `setup.rng`.")
 
-    statement = "It returns a finite θ of shape (d,), drawn afresh from `setup.rng`"
-    return Check("interface", "exact", statement, test, [_control(controls.OwnSeed)])
+    statement = "It shares no state, and draws a finite θ of shape (d,) afresh from `setup.rng`"
+    return Check(
+        "interface",
+        "monte-carlo",
+        statement,
+        test,
+        [_control(controls.OwnSeed)],
+        false_alarm=_SHARE,
+    )
 
 
-def _law_check(aspect: Aspect, law: str, seen: Observations, false_alarm: float) -> Check:
+def _law_check(aspect: Aspect, law: str, perturbation: str, seen: Observations) -> Check:
     def test(trial: Trial, fault: Fault | None = None) -> Outcome:
         if fault is None:
             return aspect.test(trial, seen).having(blind_spot=_BLIND_SPOT)
-        wrong_subject = Subject(controls.as_factory(fault))
-        # One scenario is enough, and nearly collinear arms show a wrong correlation best.
-        return aspect.test(trial, _OBSERVERS[law](wrong_subject, SCENARIOS[1:2], trial.rng()))
+        # One scenario is enough. Nearly collinear arms show a wrong correlation best, but the
+        # other laws need more dimensions, or members would be equal by chance.
+        scenario = SCENARIOS[1]
+        if perturbation != "gaussian":
+            scenario = replace(SCENARIOS[3], members=3, perturbation=perturbation)
+        wrong_subject = Subject(controls.as_factory(fault, perturbation))
+        return aspect.test(trial, _OBSERVERS[law](wrong_subject, [scenario], trial.rng()))
 
     control = _control(getattr(aspect, law))
-    return Check(aspect.id, aspect.kind, aspect.statement, test, [control], false_alarm=false_alarm)
+    return Check(aspect.id, aspect.kind, aspect.statement, test, [control], false_alarm=_SHARE)
 
 
 def audit_claim(
-    subject: Subject, law: str | None, pins: Pins, problems: Sequence[Problem], seed: int
+    subject: Subject, law: str | None, pins: Pins, problems: Sequence[Sequence[Problem]], seed: int
 ) -> Claim:
     """Probe the policy now, and return the claim whose checks judge what was seen."""
     root = Trial(np.random.SeedSequence(seed), REPORT_FALSE_ALARM)
@@ -141,12 +161,14 @@ def audit_claim(
     checks: list[Check] = []
 
     def probe() -> None:
-        require_rules(subject, scenarios, root.branch("rules").rng())
+        require_methods(subject, scenarios[0], root.branch("methods").rng())
+        require_rules(subject, scenarios, root.branch("rules").rng(), _SHARE)
         if law:
             seen = _OBSERVERS[law](subject, scenarios, root.branch("law").rng())
-            share = REPORT_FALSE_ALARM / (len(ASPECTS) + 1)
             checks.extend(
-                _law_check(each, law, seen, share) for each in ASPECTS if getattr(each, law)
+                _law_check(each, law, pins.perturbation, seen)
+                for each in ASPECTS
+                if getattr(each, law)
             )
         measured = guarantee(subject, pins, problems, root.branch("play"))
         statement = "Its radius γ and optimism p, and the bound that Theorem 2 gives for them"
@@ -163,7 +185,7 @@ def audit_claim(
     return Claim(
         "audit",
         title if law else "What Theorem 2 says of the policy",
-        STATEMENTS[law],
+        STATEMENTS[law].format(pins.perturbation),
         [_interface_check(broken), *checks],
         source="your policy",
     )

@@ -83,12 +83,12 @@ class Pooled(Sampler):
         return np.asarray(self.pool[self.rng.integers(len(self.pool))])
 
 
-class TwoValuedPrior(Wrong):
-    """W is nearly ±√λ·s, and not Gaussian"""
+class OtherRewardLaw(Wrong):
+    """Z has the right variance, but another law"""
 
-    def initial(self, count: int) -> Array:
-        gaussian = super().initial(count)
-        return np.asarray(np.sqrt(self.lam) * self.right.scale * np.sign(gaussian) + gaussian / 100)
+    def rewards(self, count: int) -> Array:
+        other = "uniform" if self.right.law == "gaussian" else "gaussian"
+        return self.right.scale * draw(other, self.rng, count)
 
 
 class CorrelatedPrior(Wrong):
@@ -108,9 +108,11 @@ class KeptRewardPerturbation(Wrong):
         return self.kept
 
 
-def as_factory(fault: type[Sampler] | type[Wrong]) -> Factory:
+def as_factory(fault: type[Sampler] | type[Wrong], perturbation: str = "gaussian") -> Factory:
     if issubclass(fault, Sampler):
         return fault
     return lambda setup: fault(
-        Ensemble(setup.members, setup.scale, setup.lam), setup.dim, setup.rng
+        Ensemble(setup.members, setup.scale, setup.lam, perturbation=perturbation),
+        setup.dim,
+        setup.rng,
     )

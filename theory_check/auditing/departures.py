@@ -1,17 +1,19 @@
 """Exact tests of one probe. Each looks at one aspect, and is blind to the others if it can be."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
 
-from theory_check.auditing import causes
+from theory_check.auditing import tails
 from theory_check.auditing.observations import Draws, Selections, Turns
 from theory_check.bandits.laws import Array
 from theory_check.evidence.words import number, percent
 
 LAGS = (1, 2, 3, 4, 5, 8)
-FAR = 3.0
+_RARE = 10.0 ** -np.array([1, 2, 3, 4, 6, 9, 12])
+_NO_DISTANCE = 1e-3  # rounding could put a draw nearer than this to θ̂ too often
 
 
 @dataclass(frozen=True)
@@ -21,147 +23,172 @@ class Departure:
     chance: float
     seen: str
     cause: str = ""
-    fits: tuple[str, ...] = ()
-    """The known mistakes that would give these draws. They say more than `cause`."""
 
 
 NONE = Departure(1.0, "there was nothing to compare")
 
 
-def _least(below: Array, above: Array) -> tuple[float, int]:
-    """The least of several two-sided p-values, with Bonferroni's factor, and its place."""
-    tails = np.nan_to_num(np.minimum(below, above), nan=1.0).ravel()
-    return float(2 * tails.size * tails.min()), int(tails.argmin())
+def _worst(*found: Departure) -> Departure:
+    worst = min(found, key=lambda each: each.chance)
+    return worst if worst is NONE else replace(worst, chance=len(found) * worst.chance)
 
 
-def _student(statistics: Array, freedom: int) -> tuple[float, int]:
-    return _least(scipy.stats.t.cdf(statistics, freedom), scipy.stats.t.sf(statistics, freedom))
+def _vector(values: Array) -> str:
+    return f"({', '.join(map(number, values[:6]))}{', …' * (len(values) > 6)})"
 
 
-def _binomial(hits: Array, runs: Array | int, chance: float) -> tuple[float, int]:
-    law = scipy.stats.binom
-    return _least(law.cdf(hits, runs, chance), law.sf(hits - 1, runs, chance))
-
-
-def _correlations(left: Array, right: Array) -> Array:
-    return np.asarray(
-        np.clip(scipy.stats.zscore(left).T @ scipy.stats.zscore(right) / len(left), -1, 1)
-    )
-
-
-def _pearson(correlations: Array, samples: int) -> tuple[float, int]:
-    return _student(correlations * np.sqrt((samples - 2) / (1 - correlations**2)), samples - 2)
+def too(ratio: float) -> str:
+    if ratio < 1e-12:
+        return "zero"
+    return f"{number(max(ratio, 1 / ratio))} times too {'large' if ratio > 1 else 'small'}"
 
 
 def mean(draws: Draws) -> Departure:
-    values = draws.flat
-    means = values.mean(axis=0)
-    chance, _ = _student(means / scipy.stats.sem(values), len(values) - 1)
+    means = draws.flat.mean(axis=0)
     seen = f"the mean is off by {number(float(np.linalg.norm(means)), 2)} standard deviations"
     if history := draws.probe.history:
         found = history.estimate + np.linalg.solve(history.whitener.T, means)
-        seen += f": it is {causes.vector(found)} where θ̂ is {causes.vector(history.estimate)}"
-    return Departure(chance, seen, fits=causes.of_mean(draws))
+        seen += f": it is {_vector(found)} where θ̂ is {_vector(history.estimate)}"
+    return Departure(tails.least(tails.means(draws.flat, draws.law))[0], seen)
 
 
 def variance(draws: Draws) -> Departure:
     values = draws.flat
     count, dim = values.shape
-    ratios = values.var(axis=0, ddof=1)
-    ratios, freedom = np.append(ratios.mean(), ratios), (count - 1) * np.append(dim, np.ones(dim))
-    law = scipy.stats.chi2
-    chance, place = _least(law.cdf(ratios * freedom, freedom), law.sf(ratios * freedom, freedom))
-    ratio, error = ratios[place], np.sqrt(2 / freedom[place])
-    even = np.all(np.abs(ratios - ratios[0]) <= 6 * ratios[0] * np.sqrt(2 / count))
-    if not even:
-        ratio, error = max(ratios[1:], key=lambda each: max(each, 1 / each)), np.sqrt(2 / count)
-    seen = f"the variance {'' if even else 'in one direction '}is "
-    seen += causes.factor(ratio, error, draws)
-    return Departure(chance, seen, fits=causes.of_covariance(draws))
+    if draws.law != "gaussian" and not draws.raw:  # in place of the test of correlation
+        axes = np.linalg.qr(np.cos(np.outer(np.arange(1, dim + 1), np.arange(dim))))[0]
+        values = np.hstack([values, values @ axes])
+    chances, ratios = tails.variances(values, draws.law)
+    chance, place = tails.least(chances)
+    one = Departure(chance, f"the variance in one direction is {too(ratios[place])}")
+    overall = ratios.mean()
+    if draws.law == "gaussian":
+        chance = 2 * min(chance, float(tails.chi_square(overall, dim * (count - 1))))
+    is_even = np.all(np.abs(ratios - overall) <= 6 * overall * np.sqrt(2 / count))
+    return Departure(chance, f"the variance is {too(overall)}" if is_even else one.seen)
+
+
+def _most_correlated(values: Array, law: str) -> tuple[float, int, int, float]:
+    rows, columns = np.triu_indices(values.shape[1], 1)
+    chances, found = (each[rows, columns] for each in tails.correlations(values, values, law))
+    chance, place = tails.least(chances)
+    return chance, rows[place], columns[place], found[place]
 
 
 def correlation(draws: Draws) -> Departure:
-    values = draws.flat
-    rows, columns = np.triu_indices(values.shape[1], 1)
-    if not len(rows):
+    """Only Gaussian coordinates, and those of W, are independent as well as uncorrelated."""
+    if draws.flat.shape[1] == 1 or not (draws.law == "gaussian" or draws.raw):
         return NONE
-    found = _correlations(values, values)[rows, columns]
-    chance, place = _pearson(found, len(values))
+    chance, row, column, value = _most_correlated(draws.flat, draws.law)
     seen = (
-        f"coordinates {rows[place]} and {columns[place]} of the whitened θ have a correlation of "
-        f"{found[place]:.2f}, where it should be 0"
+        f"coordinates {row} and {column} of the whitened θ have a correlation of {value:.2f}, "
+        "where it should be 0"
     )
-    shared = "The coordinates draw the same noise: one draw is shared, or a generator was copied."
-    cause = shared if abs(found[place]) > 0.99 else ""
-    return Departure(chance, seen, cause, causes.of_covariance(draws))
+    return Departure(chance, seen, "They carry the same noise." * bool(value > 0.99))
+
+
+def _extremes(values: Array) -> Departure:
+    """A small share of wrong draws hardly moves a distribution function, but fills its tails."""
+    lengths, law = np.linalg.norm(values, axis=1)[:, None], scipy.stats.chi(values.shape[1])
+    near, far = np.maximum(law.ppf(_RARE), _NO_DISTANCE), law.isf(_RARE)
+    hits = np.count_nonzero(np.hstack([lengths < near, lengths > far]), axis=0)
+    expected = np.append(law.cdf(near), _RARE)
+    chance, place = tails.least(tails.binomial(hits, len(values), expected))
+    is_near, cause = place < len(near), ""
+    if is_near and 2 * np.count_nonzero(lengths < _NO_DISTANCE) > hits[place]:
+        cause = "They are not perturbed."
+    elif not is_near and not hits[place]:
+        cause = "The noise is clipped, or its law has short tails."
+    seen = (
+        f"{percent(hits[place] / len(values))} of the draws are "
+        f"{'within' if is_near else 'beyond'} "
+        f"{number(np.append(near, far)[place], 2)} standard deviations of their centre, against "
+        f"{percent(expected[place])}"
+    )
+    return Departure(chance, seen, cause)
+
+
+def _distance(name: str, sample: Array, cdf: Callable[[Array], Array]) -> Departure:
+    distance = scipy.stats.ks_1samp(sample, cdf, method="asymp").statistic
+    return Departure(
+        2 * np.exp(-2 * len(sample) * distance**2),  # Massart's bound
+        f"{name} distribution function is {number(distance, 2)} from the Gaussian one",
+    )
+
+
+def _sizes(name: str, columns: Array, law: str) -> Departure:
+    chances, shares, expected = tails.sizes(columns, law)
+    chance, place = tails.least(chances)
+    edge = place % len(tails.EDGES)
+    return Departure(
+        chance,
+        f"{percent(shares.flat[place])} of {name} are beyond {tails.EDGES[edge]:g} standard "
+        f"deviations, against {percent(expected[edge])} under the {law} law",
+    )
 
 
 def shape(draws: Draws) -> Departure:
-    values, normal = draws.flat, scipy.stats.norm
-    far, expected = np.count_nonzero(np.abs(values) > FAR), 2 * normal.sf(FAR)
-    tests = {
-        "a coordinate's": (values.ravel(), normal.cdf),
-        "the squared length's": (np.sum(values**2, axis=1), scipy.stats.chi2(values.shape[1]).cdf),
-    }
-    found = [
-        Departure(
-            _binomial(np.array(far), values.size, expected)[0],
-            f"{percent(far / values.size)} of the coordinates are beyond {FAR:g} standard "
-            f"deviations, against {percent(expected)}",
-        )
-    ]
-    for name, (sample, cdf) in tests.items():
-        distance = scipy.stats.ks_1samp(sample, cdf, method="asymp").statistic
-        chance = 2 * np.exp(-2 * len(sample) * distance**2)  # Massart's bound
-        found.append(
-            Departure(
-                chance,
-                f"{name} distribution function is {number(distance, 2)} from the Gaussian one",
-            )
-        )
-    worst = min(found, key=lambda each: each.chance)
-    return Departure(
-        len(found) * worst.chance, worst.seen, "The noise is not Gaussian, or is clipped."
+    values = draws.flat
+    if draws.law != "gaussian":
+        return _sizes("the perturbations", values.reshape(-1, 1), draws.law) if draws.raw else NONE
+    squares, law = np.sum(values**2, axis=1), scipy.stats.chi2(values.shape[1])
+    return _worst(
+        _extremes(values),
+        _distance("a coordinate's", values.ravel(), scipy.stats.norm.cdf),
+        _distance("the squared length's", squares, law.cdf),
+    )
+
+
+def each_member(draws: Draws) -> Departure:
+    """Of the Z recovered from a run, in which a member keeps its column."""
+    columns = draws.values[:, :, 0]
+    off, member = tails.least(tails.means(columns, draws.law))
+    chances, ratios = tails.variances(columns, draws.law)
+    chance, place = tails.least(chances)
+    return _worst(
+        Departure(chance, f"one member's variance is {too(ratios[place])}"),
+        Departure(off, f"one member's mean is {number(columns[:, member].mean(), 2)}·s"),
+        _sizes("one member's", columns, draws.law),
     )
 
 
 def serial(draws: Draws) -> Departure:
     """Pairs at each lag are cut into two sets in which no draw occurs twice."""
-    if not draws.ordered:
-        return NONE
     rounds, _, dim = draws.values.shape
     found = []
     for lag in LAGS:
         for parity in (0, 1):
             starts = np.flatnonzero(np.arange(rounds - lag) // lag % 2 == parity)
             left, right = (draws.values[each].reshape(-1, dim) for each in (starts, starts + lag))
-            correlations = _correlations(left, right)
-            chance, place = _pearson(correlations, len(left))
-            found.append((chance, lag, correlations.flat[place]))
-    chance, lag, value = min(found)
-    return Departure(
-        len(found) * chance,
-        f"draws at lag {lag} have a correlation of {value:.2f}",
-        "Noise is carried over from earlier draws, or generators were copied or reseeded.",
-    )
+            chances, values = tails.correlations(left, right, draws.law)
+            chance, place = tails.least(chances)
+            seen = f"draws at lag {lag} have a correlation of {values.flat[place]:.2f}"
+            found.append(Departure(chance, seen))
+    return _worst(*found)
 
 
 def between_members(draws: Draws) -> Departure:
-    """The analysis of variance: do a policy's members agree more, or less, than strangers do?"""
+    """Do a policy's members agree more, or less, than strangers do? Do any two of them?"""
     groups, members, dim = draws.values.shape
     if members == 1:
         return NONE
     between = members * draws.values.mean(axis=1).var(axis=0, ddof=1).sum()
     ratio = between / draws.values.var(axis=1, ddof=1).mean(axis=0).sum()
-    law = scipy.stats.f(dim * (groups - 1), dim * groups * (members - 1))
     value = 1 - members / (ratio + members - 1)
-    return Departure(
-        _least(law.cdf(ratio), law.sf(ratio))[0],
-        f"members have a correlation of {value:.2f} with one another",
-        "They share a perturbation."
-        if value > 0
-        else "Their draws are centred, antithetic or reused.",
-    )
+    if draws.law == "gaussian":  # the analysis of variance
+        law = scipy.stats.f(dim * (groups - 1), dim * groups * (members - 1))
+        chances = tails.two_sided(law.cdf(ratio), law.sf(ratio))
+    else:
+        left, right = (draws.values[:, start : members // 2 * 2 : 2] for start in (0, 1))
+        chances, _ = tails.correlations(left.reshape(-1, dim), right.reshape(-1, dim), draws.law)
+    seen = f"members have a correlation of {value:.2f} with one another"
+    found = [
+        Departure(tails.least(chances)[0], seen, "They share a perturbation." * bool(value > 0))
+    ]
+    if draws.ordered:
+        chance, _, _, value = _most_correlated(draws.values[:, :, 0], draws.law)
+        found.append(Departure(chance, f"two members have a correlation of {value:.2f}"))
+    return _worst(*found)
 
 
 def selection(seen: Selections) -> Departure:
@@ -169,20 +196,17 @@ def selection(seen: Selections) -> Departure:
         return NONE
     chosen, share = seen.chosen, 1 / seen.members
     counts = np.bincount(chosen, minlength=seen.members)
-    uneven, place = _binomial(counts, len(chosen), share)
+    uneven, place = tails.least(tails.binomial(counts, len(chosen), share))
     repeats = np.array([np.count_nonzero(chosen[lag:] == chosen[:-lag]) for lag in LAGS])
     pairs = len(chosen) - np.array(LAGS)
-    sticky, at = _binomial(repeats, pairs, share)
-    if uneven <= sticky:
-        text = f"one member is selected in {percent(counts[place] / len(chosen))} of draws"
-        cause = "The selection is weighted, or a rounded number selects."
-    else:
-        text = (
-            f"draws at lag {LAGS[at]} select the same member "
-            f"{percent(repeats[at] / pairs[at])} of the time"
-        )
-        cause = "Members are taken in turn or from a shuffled deck, or a selection is kept."
-    return Departure(2 * min(uneven, sticky), f"{text}, where 1/m is {percent(share)}", cause)
+    sticky, at = tails.least(tails.binomial(repeats, pairs, share))
+    one = f"one member is selected in {percent(counts[place] / len(chosen))} of draws"
+    same = (
+        f"draws at lag {LAGS[at]} select the same member {percent(repeats[at] / pairs[at])} of the "
+        "time"
+    )
+    right = f", where 1/m is {percent(share)}"
+    return _worst(Departure(uneven, one + right), Departure(sticky, same + right))
 
 
 def kept_selection(seen: Turns) -> Departure:
@@ -190,8 +214,7 @@ def kept_selection(seen: Turns) -> Departure:
     if share == 1:
         return NONE
     return Departure(
-        _binomial(np.array(seen.kept), rounds, share)[0],
+        float(tails.binomial(seen.kept, rounds, share)),
         f"the member is the one drawn before it {percent(seen.kept / rounds)} of the time, where "
         f"1/m is {percent(share)}",
-        "A selection outlives the update, or the update rules one out.",
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from theory_check.auditing.scenarios import Pins, Scenario
 from theory_check.auditing.subject import Subject
 from theory_check.bandits.laws import Array
 from theory_check.bandits.plain import PlainLinTS, Ridge
-from theory_check.bandits.problem import Problem, own_problem, spiral_arms
+from theory_check.bandits.problem import Problem, spiral_arms
 from theory_check.evidence.budget import SUPPORT_ERROR
 from theory_check.evidence.means import mean_of
 from theory_check.evidence.model import Outcome, Trial, Verdict
@@ -36,22 +37,33 @@ class Played:
     """At each frozen history, whether each draw is truly optimistic, and its distance from θ*."""
 
 
-def problems(pins: Pins, theta: Array | None) -> list[Problem]:
-    if pins.arms is not None:
-        return [own_problem(pins.arms, theta)]
+def problems(pins: Pins, theta: Array | None) -> list[list[Problem]]:
+    """For each set of arms, the problems that the runs take in turn."""
     dims = [2, 3] if theta is None else [len(theta)]
     sets = [
         np.eye(dim) if pins.orthonormal else spiral_arms(dim, 3 * dim - 4 + 3 * (dim == 1))
         for dim in dims
     ]
-    return [own_problem(arms, theta) for arms in sets]
+    return [
+        [Problem(arms, each) for each in (_opposites(arms) if theta is None else [theta])]
+        for arms in (sets if pins.arms is None else [pins.arms])
+    ]
 
 
-def _play(subject: Subject, scenario: Scenario, problem: Problem, trial: Trial) -> Played:
+def _opposites(arms: Array) -> list[Array]:
+    """Two unit θ* that share no best arm, unless all arms are equal. Only learning suits both."""
+    gaps = arms[0] - arms
+    direction = Problem.unit_ball(gaps[np.linalg.norm(gaps, axis=1).argmax()]).best_arm
+    return [direction, -direction]
+
+
+def _play(subject: Subject, scenario: Scenario, turns: Sequence[Problem], trial: Trial) -> Played:
     gaps, radii, frozen = np.empty((RUNS, ROUNDS)), np.zeros(RUNS), []
     noise, rng = trial.branch("noise").rng(), trial.rng()
-    best = problem.best_arm @ problem.theta
-    for run in range(RUNS):
+    for run, given in zip(range(RUNS), cycle(turns)):
+        # The first arm wins a tie, so the order must favour none.
+        problem = Problem(noise.permutation(scenario.arms), given.theta)
+        best = problem.best_arm @ problem.theta
         policy, ridge = subject.start(scenario, rng), Ridge(problem.dim, scenario.lam)
         for step in range(ROUNDS):
             is_frozen = run < FROZEN_RUNS and step in FROZEN_ROUNDS
@@ -69,8 +81,9 @@ def _play(subject: Subject, scenario: Scenario, problem: Problem, trial: Trial) 
 
 
 def _measure(
-    subject: Subject, pins: Pins, problem: Problem, trial: Trial
+    subject: Subject, pins: Pins, turns: Sequence[Problem], trial: Trial
 ) -> tuple[dict[str, float], list[str], Plot]:
+    problem = turns[0]
     assert problem.arms is not None
     length = float(np.linalg.norm(problem.theta))
     setting = Setting(
@@ -83,7 +96,7 @@ def _measure(
         pins.members or MEMBERS,
     )
     thompson = Subject(lambda setup: PlainLinTS(setup.dim, setup.lam, setup.scale, setup.rng))
-    own, theirs = (_play(each, scenario, problem, trial) for each in (subject, thompson))
+    own, theirs = (_play(each, scenario, turns, trial) for each in (subject, thompson))
     radius = float(own.radii.max())
     worst = min(
         (Tally.of(optimistic & (distances <= radius)) for optimistic, distances in own.frozen),
@@ -117,9 +130,11 @@ def _measure(
     return measured, cells, Plot(f"Regret at {scenario}", "round", "mean regret", series)
 
 
-def guarantee(subject: Subject, pins: Pins, played: Sequence[Problem], trial: Trial) -> Outcome:
+def guarantee(
+    subject: Subject, pins: Pins, played: Sequence[Sequence[Problem]], trial: Trial
+) -> Outcome:
     measured, rows, plots = zip(
-        *(_measure(subject, pins, each, trial.branch(each.dim)) for each in played), strict=True
+        *(_measure(subject, pins, each, trial.branch(each[0].dim)) for each in played), strict=True
     )
     table = Table(
         f"With 99% confidence, γ holds throughout {1 - DELTA:.0%} of runs, and p at all the "

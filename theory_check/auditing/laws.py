@@ -3,19 +3,23 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 import scipy
 
-from theory_check.auditing import departures
+from theory_check.auditing import causes, departures
 from theory_check.auditing.departures import NONE, Departure
-from theory_check.auditing.observations import DRIFT_ALLOWED, Draws, Observations, Probe
+from theory_check.auditing.observations import DRIFT_ALLOWED, Draws, Observations, Probe, Selections
 from theory_check.evidence.budget import PRINTED_POWER
 from theory_check.evidence.distributions import detectable_distance
 from theory_check.evidence.model import Outcome, Trial, Verdict
 from theory_check.evidence.words import counted, number, outward, percent
 
 _LEAST_DISTINCT = 0.9  # float32 repeats a few values by chance
+_BOUNDS_COST = 2.5  # the bounds for other laws need a departure about this many times larger
+
+Explain: TypeAlias = Callable[[Departure, Draws, Sequence[Draws]], Departure]
 
 
 def _finding(probe: Probe, departure: Departure) -> Outcome:
@@ -29,23 +33,12 @@ def _finding(probe: Probe, departure: Departure) -> Outcome:
     return Outcome(Verdict.REFUTED, summary, witness=witness)
 
 
-def _explained(
-    probe: Probe, departure: Departure, found: Sequence[tuple[Probe, Departure]]
-) -> Departure:
-    """A mistake is named only if it also fits every other history that is no longer."""
-    others = [
-        each.fits
-        for other, each in found
-        if other.history and other.first == probe.first and other.updates <= probe.updates
-    ]
-    fits = [name for name in departure.fits if all(name in each for each in others)]
-    if not fits:
-        return departure
-    return replace(departure, cause=f"It fits if {', or if '.join(fits[:2])}.")
-
-
 def _judge(
-    trial: Trial, found: Sequence[tuple[Probe, Departure]], samples: int, detects: str
+    trial: Trial,
+    found: Sequence[tuple[Probe, Departure]],
+    samples: int,
+    detects: str,
+    explain: Callable[[Probe, Departure], Departure] = lambda probe, departure: departure,
 ) -> Outcome:
     found = [(probe, each) for probe, each in found if each is not NONE]
     if not found:
@@ -53,9 +46,7 @@ def _judge(
     failing = [pair for pair in found if pair[1].chance < trial.false_alarm / len(found)]
     if failing:
         probe, smallest = min(failing, key=lambda pair: (pair[0].updates, pair[1].chance))
-        return _finding(probe, _explained(probe, smallest, found)).having(
-            samples=samples, detects=detects
-        )
+        return _finding(probe, explain(probe, smallest)).having(samples=samples, detects=detects)
     probe, nearest = min(found, key=lambda pair: pair[1].chance)
     summary = (
         f"None of {counted(len(found), 'probe')} departs by more than chance allows. Nearest: "
@@ -64,10 +55,11 @@ def _judge(
     return Outcome(Verdict.SUPPORTED, summary, samples=samples, detects=detects)
 
 
-def _errors(trial: Trial, tests: int) -> float:
+def _errors(trial: Trial, tests: int, draws: Sequence[Draws] = ()) -> float:
     """How many standard errors make a departure that is caught 99% of the time, roughly."""
     normal = scipy.stats.norm
-    return float(normal.isf(trial.false_alarm / (2 * tests)) + normal.ppf(PRINTED_POWER))
+    cost = _BOUNDS_COST if any(each.law != "gaussian" for each in draws) else 1
+    return cost * float(normal.isf(trial.false_alarm / (2 * tests)) + normal.ppf(PRINTED_POWER))
 
 
 def _spread_out(seen: Observations) -> list[Draws]:
@@ -83,28 +75,35 @@ def _test(
     draws: Sequence[Draws],
     test: Callable[[Draws], Departure],
     describe: Callable[[float], str],
+    explain: Explain = lambda departure, failing, draws: departure,
 ) -> Outcome:
     """`describe` words a departure that is so many standard deviations of one draw."""
     with warnings.catch_warnings(action="ignore"):  # a wrong policy may have no variance at all
         found = [(each.probe, test(each)) for each in draws]
     sizes = [len(each.flat) for each in draws] or [1]
     errors = _errors(
-        trial, len(sizes) * max((each.flat.shape[1] ** 2 for each in draws), default=1)
+        trial, len(sizes) * max((each.flat.shape[1] ** 2 for each in draws), default=1), draws
     )
     usual, least = (errors / np.sqrt(count) for count in (np.median(sizes), min(sizes)))
     detects = (
         f"roughly {describe(usual)} at most probes, and {describe(least)} at the one with the "
         "fewest draws"
     )
-    return _judge(trial, found, sum(sizes), detects)
+
+    def explained(probe: Probe, departure: Departure) -> Departure:
+        return explain(departure, next(each for each in draws if each.probe is probe), draws)
+
+    return _judge(trial, found, sum(sizes), detects, explained)
 
 
 def _pooled(draws: Sequence[Draws]) -> list[Draws]:
-    """Every coordinate of every probe as one sample, which shows a small error that all share."""
+    """All independent values as one sample, which shows a small error that they share."""
+    draws = [each for each in draws if each.raw or each.law == "gaussian"]
     if not draws:
         return []
     values = np.concatenate([each.values.ravel() for each in draws])[:, None, None]
-    return [Draws(Probe("over all histories together", None, 10**9), values)]
+    probe = Probe("over all histories together", None, 10**9)
+    return [Draws(probe, values, law=draws[0].law, raw=True)]
 
 
 def _correlation_of(size: float) -> str:
@@ -117,6 +116,7 @@ def mean(trial: Trial, seen: Observations) -> Outcome:
         _spread_out(seen),
         departures.mean,
         lambda size: f"{number(size, 2)} standard deviations",
+        causes.of_mean,
     )
 
 
@@ -136,10 +136,10 @@ def variance(trial: Trial, seen: Observations) -> Outcome:
         draws + pool,
         departures.variance,
         lambda size: f"a scale wrong by {percent(size / np.sqrt(2))}",
+        causes.of_variance,
     )
-    everywhere = _errors(trial, 2 * len(draws) + 2) / np.sqrt(
-        2 * sum(each.values.size for each in draws) or 1
-    )
+    pooled = sum(each.values.size for each in _pooled(draws)) or 1
+    everywhere = _errors(trial, 2 * len(draws) + 2, draws) / np.sqrt(2 * pooled)
     return outcome.having(
         detects=(
             f"a scale wrong by {percent(outward(everywhere, digits=2))} everywhere, or "
@@ -149,18 +149,35 @@ def variance(trial: Trial, seen: Observations) -> Outcome:
 
 
 def correlation(trial: Trial, seen: Observations) -> Outcome:
-    return _test(trial, _centred(trial, seen)[0], departures.correlation, _correlation_of)
+    return _test(
+        trial,
+        _centred(trial, seen)[0],
+        departures.correlation,
+        _correlation_of,
+        causes.of_correlation,
+    )
 
 
 def shape(trial: Trial, seen: Observations) -> Outcome:
     """A wrong mean or covariance would show here too, so then this test stands aside."""
+    if seen.other_law:
+        summary = (
+            f"W fits the {seen.other_law} law instead, so the other checks assume that one. If it "
+            f'is meant, say `perturbation="{seen.other_law}"` or `--perturbation {seen.other_law}`.'
+        )
+        return Outcome(Verdict.REFUTED, summary, witness={"law": seen.other_law})
     if any(test(trial, seen).rejects for test in (mean, variance, correlation)):
         return Outcome(Verdict.VACUOUS, "The mean and covariance must be right first.")
-    draws = _spread_out(seen)
-    outcome = _test(trial, draws + _pooled(draws), departures.shape, str)
-    distance = detectable_distance(
-        sum(each.values.size for each in draws) or 1, trial.false_alarm / (3 * len(draws) + 3)
-    )
+    draws, half = _spread_out(seen), replace(trial, false_alarm=trial.false_alarm / 2)
+    pool = _pooled(draws)
+    outcome = _test(half, draws + pool, departures.shape, str)
+    followed = [each for each in draws if each.raw and each.ordered]
+    members = _test(half, followed, departures.each_member, str)
+    if members.rejects and not outcome.rejects:
+        outcome = members
+    if not pool or pool[0].law != "gaussian":
+        return outcome.having(detects="")
+    distance = detectable_distance(pool[0].values.size, half.false_alarm / (3 * len(draws) + 3))
     return outcome.having(
         detects=(
             f"a distribution function that is wrong by {number(outward(distance, digits=2))} "
@@ -200,14 +217,18 @@ def _first(failures: Sequence[tuple[Probe, Departure]], otherwise: str) -> Outco
 
 
 def fresh(trial: Trial, seen: Observations) -> Outcome:
-    cause = "The noise comes from a fixed pool or is never drawn, or this is an ensemble."
+    def cause(each: Selections) -> str:
+        if each.probe.scenario and each.found == each.probe.scenario.members > 1:
+            return "There are as many as `setup.members`, as in an ensemble."
+        return "There is no noise." * (each.found == 1)
+
     failures = [
         (
             each.probe,
             Departure(
                 0,
                 f"{each.members:,} draws have only {counted(each.found, 'distinct value')}",
-                cause,
+                cause(each),
             ),
         )
         for each in seen.selections
@@ -219,10 +240,6 @@ def fresh(trial: Trial, seen: Observations) -> Outcome:
 
 
 def member_count(trial: Trial, seen: Observations) -> Outcome:
-    causes = {
-        True: "Members are equal, as on cloned streams or without W, or some are never selected.",
-        False: "The perturbations are redrawn in sample(), or the policy ignores `setup.members`.",
-    }
     failures = [
         (
             each.probe,
@@ -230,26 +247,28 @@ def member_count(trial: Trial, seen: Observations) -> Outcome:
                 0,
                 f"{len(each.chosen):,} draws show {counted(each.found, 'member')} where m = "
                 f"{each.members}",
-                causes[each.found < each.members],
             ),
         )
         for each in seen.selections
-        if each.found != each.members
+        if each.is_miscounted
     ]
-    return _first(failures, f"There are m members at each of {len(seen.selections)} histories.")
+    counted_at = sum(not each.may_coincide for each in seen.selections)
+    if not failures and not counted_at:
+        return Outcome(Verdict.VACUOUS, "There are at most m. Here members may well be equal.")
+    return _first(failures, f"There are m members at each of {counted_at} histories.")
 
 
 def persistence(trial: Trial, seen: Observations) -> Outcome:
     if not seen.trackings:
         return Outcome(Verdict.VACUOUS, "Members can be followed only if there are m, and d > 1.")
-    cause = "The perturbations are redrawn, a member missed the update, or its V is not λI + Σxxᵀ."
     failures = [
         (
             each.probe,
             Departure(
                 0,
-                f"a member's Vθ has moved by {number(each.drift, 2)}·√λ·s across the arm pulled",
-                cause,
+                f"a member's Vθ has moved by {number(each.drift, 2)} standard deviations "
+                "across the arm pulled",
+                "So its θ is not V⁻¹ times a sum that it keeps.",
             ),
         )
         for each in seen.trackings
@@ -261,6 +280,6 @@ def persistence(trial: Trial, seen: Observations) -> Outcome:
     )
     return _first(
         failures,
-        f"Over {rounds:,} updates, no member's Vθ moved by more than {number(drift, 2)}·√λ·s "
-        f"across the arm, and {DRIFT_ALLOWED} is allowed.",
+        f"Over {rounds:,} updates, no member's Vθ moved by more than {number(drift, 2)} standard "
+        f"deviations across the arm, and {DRIFT_ALLOWED} is allowed.",
     )

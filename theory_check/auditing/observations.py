@@ -1,4 +1,4 @@
-"""Probing a policy. What comes back is in coordinates where the right law is standard normal."""
+"""Probing a policy. What comes back is in coordinates where the right law has covariance I."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -20,7 +20,7 @@ from theory_check.evidence.words import counted
 DRAWS = 3000
 FIRST_DRAWS = 150
 DRIFT_ALLOWED = 0.05
-"""In standard deviations of W. It is far above the rounding of float32."""
+"""In the units of `Tracking`. It is far above the rounding of float32."""
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,22 @@ class Probe:
 
 @dataclass(frozen=True)
 class Draws:
-    """`values` has shape (groups, members, d), and should be independent standard normals.
+    """`values` has shape (groups, members, d), and should have mean 0 and covariance I.
 
-    A group is one policy or one round. If `ordered`, the groups came one after another.
+    A group is one policy or one round. If `ordered`, the groups came one after another. If
+    `raw`, each value is one perturbation, and has the law `law` itself.
     """
 
     probe: Probe
     values: Array
     ordered: bool = False
+    law: str = "gaussian"
+    raw: bool = False
+
+    @classmethod
+    def frozen(cls, probe: Probe, history: History, thetas: Array) -> "Draws":
+        law, raw = history.scenario.perturbation, not len(history.pulls)
+        return cls(probe, history.whiten(thetas), law=law, raw=raw)
 
     @property
     def flat(self) -> Array:
@@ -62,15 +70,24 @@ class Selections:
     probe: Probe
     members: int
     chosen: Array
+    may_coincide: bool = False
+    """Whether a right ensemble could well show fewer than m members here."""
 
     @property
     def found(self) -> int:
         return int(self.chosen.max()) + 1
 
+    @property
+    def is_miscounted(self) -> bool:
+        return self.found > self.members or (self.found < self.members and not self.may_coincide)
+
 
 @dataclass(frozen=True)
 class Tracking:
-    """The largest change in a member's Vθ, orthogonal to the arm, in units of √λ·s."""
+    """The largest change in a member's Vθ, orthogonal to the arm, in standard deviations of W.
+
+    A thousandth of the variance of the Z so far is added, lest rounding count at a tiny λ.
+    """
 
     probe: Probe
     drift: float
@@ -91,6 +108,8 @@ class Observations:
     selections: list[Selections] = field(default_factory=list)
     trackings: list[Tracking] = field(default_factory=list)
     turns: list[Turns] = field(default_factory=list)
+    other_law: str = ""
+    """The law that W has, if it is a known one but not the one named."""
 
 
 def replay(subject: Subject, history: History, rng: np.random.Generator) -> Handle:
@@ -117,16 +136,16 @@ def observe_thompson(
             seen.selections.append(Selections(probe, DRAWS, label(thetas)))
             seen.draws.append(Draws(probe, history.whiten(thetas)[:, None], ordered=True))
             if 0 < len(history.pulls) <= 5:
-                seen.draws.append(_first_draws(subject, history, rng))
+                seen.draws.append(first_draws(subject, history, FIRST_DRAWS, rng))
         seen.draws.append(_one_draw_a_round(subject, long_history(scenario, HORIZON, rng), rng))
     return seen
 
 
-def _first_draws(subject: Subject, history: History, rng: np.random.Generator) -> Draws:
+def first_draws(subject: Subject, history: History, count: int, rng: np.random.Generator) -> Draws:
     """In play every draw is the first after an update, and a stale one would hide among many."""
-    thetas = np.array([replay(subject, history, rng).sample() for _ in range(FIRST_DRAWS)])
+    thetas = np.array([replay(subject, history, rng).sample() for _ in range(count)])
     probe = replace(Probe.frozen(history), where=f"in the first draw {history}", first=True)
-    return Draws(probe, history.whiten(thetas)[:, None])
+    return Draws.frozen(probe, history, thetas[:, None])
 
 
 def _one_draw_a_round(subject: Subject, history: History, rng: np.random.Generator) -> Draws:

@@ -7,12 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from theory_check.bandits.laws import Array
-from theory_check.bandits.problem import spiral_arms
+from theory_check.bandits.problem import random_arms, spiral_arms
 from theory_check.evidence.words import counted, number
 from theory_check.theory.regression import gram_matrix
 
 HORIZON = 1000
 LATE = 700
+LOUD = 30
+"""One history has rewards this many times larger, so that a slightly inexact θ̂ is far off."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,7 @@ class Scenario:
     lam: float
     scale: float
     members: int
+    perturbation: str = "gaussian"
 
     @property
     def dim(self) -> int:
@@ -32,17 +35,19 @@ class Scenario:
 
 @dataclass(frozen=True)
 class Pins:
-    """What the policy cannot vary."""
+    """What the policy cannot vary. None pins nothing."""
 
     arms: Array | None = None
     orthonormal: bool = False
     lam: float | None = None
     scale: float | None = None
     members: int | None = None
+    perturbation: str = "gaussian"
 
     def apply(self, scenario: Scenario) -> Scenario:
         given = {name: getattr(self, name) for name in vars(scenario)}
-        given["arms"] = np.eye(scenario.dim) if self.orthonormal else self.arms
+        # A policy for orthonormal arms pays for each arm, and has no system to solve.
+        given["arms"] = np.eye(min(scenario.dim, 5)) if self.orthonormal else self.arms
         return replace(
             scenario, **{key: value for key, value in given.items() if value is not None}
         )
@@ -53,12 +58,18 @@ def _fan() -> Array:
     return np.asarray((np.linspace(1, 0.6, 7) * [np.cos(angles), np.sin(angles)]).T)
 
 
+def _wide() -> Array:
+    """14 arms in 16 dimensions, with a spread spectrum on which iterative solvers are slow."""
+    arms = random_arms(16, 14, np.random.default_rng(0)) * np.geomspace(1, 0.2, 16)
+    return np.asarray(arms / np.linalg.norm(arms, axis=1, keepdims=True))
+
+
 # No power of λ is a power of s, so the size of an error points to its cause.
 SCENARIOS = (
     Scenario(spiral_arms(3, 5), lam=10.0, scale=0.5, members=4),
     Scenario(_fan(), lam=0.2, scale=3.0, members=3),  # nearly collinear
     Scenario(np.array([[1.0], [-0.5]]), lam=5.0, scale=1.5, members=5),
-    Scenario(spiral_arms(5, 3), lam=3.0, scale=0.7, members=8),  # they span 3 of 5 dimensions
+    Scenario(_wide(), lam=0.3, scale=0.7, members=64),
 )
 
 
@@ -128,9 +139,10 @@ def frozen_histories(scenario: Scenario, rng: np.random.Generator) -> Iterator[H
         ([0, 0, 0, 1, 2], False),
     ]:
         yield history(scenario, np.array(pulls, int) % count, rng, back_to_back)
-    for length, back_to_back in [(23, True), (LATE + 1, count % 2 == 0)]:
+    for length, back_to_back, gain in [(23, True, LOUD), (LATE + 1, count % 2 == 0, 1)]:
         early = rng.integers(max(count - 1, 1), size=length - 1)
-        yield history(scenario, np.append(early, count - 1), rng, back_to_back)
+        long = history(scenario, np.append(early, count - 1), rng, back_to_back)
+        yield replace(long, rewards=gain * long.rewards)
 
 
 def long_history(scenario: Scenario, length: int, rng: np.random.Generator) -> History:

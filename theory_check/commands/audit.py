@@ -32,7 +32,7 @@ def run(options: Namespace) -> int:
     if options.dim is not None and not given:
         raise InputError("to pin d, give the arms themselves with --arms FILE")
     arms = given.arms if given else "orthonormal" if orthonormal else None
-    pins = checked_pins(arms, options.lam, options.scale, options.members)
+    pins = checked_pins(arms, options.lam, options.scale, options.members, options.perturbation)
     factory, theta = _factory(options.target), given_theta(options)
     facts = [shlex.join(["theory-check", *options.arguments]), *([given.facts] if given else [])]
     announce(given)

@@ -14,7 +14,8 @@ class Wrong(PlainEnsemble):
 
     def __init__(self, description: Ensemble, dim: int, rng: np.random.Generator) -> None:
         self.members, self.lam, self.rng = description.members, description.lam, rng
-        self.right = RandomPerturbations(dim, self.lam, self.scale(description.scale), rng)
+        scale = self.scale(description.scale)
+        self.right = RandomPerturbations(dim, self.lam, scale, rng, description.perturbation)
         self.selected = 0
         super().__init__(self.members, self.lam, self, self.remember)
 
