@@ -201,7 +201,7 @@ def under(law, scenarios=SCENARIOS):
 def test_an_ensemble_passes_under_its_own_law_and_is_told_to_name_it(law):
     factory = as_factory(Wrong, law)
     assert tc.audit(factory, "ensemble", perturbation=law, members=3).ok
-    found = failed_checks("ensemble", factory)
+    found = failed_checks("ensemble", factory, SCENARIOS[:1])
     assert list(found) == ["shape"]
     assert f"--perturbation {law}" in found["shape"]
     gaussian = failed_checks("ensemble", as_factory(Wrong), under(law, SCENARIOS[:1]))

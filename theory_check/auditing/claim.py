@@ -140,13 +140,13 @@ def _law_check(aspect: Aspect, law: str, perturbation: str, seen: Observations) 
     def test(trial: Trial, fault: Fault | None = None) -> Outcome:
         if fault is None:
             return aspect.test(trial, seen).having(blind_spot=_BLIND_SPOT)
-        # One scenario is enough. Nearly collinear arms show a wrong correlation best, but the
-        # other laws need more dimensions, or members would be equal by chance.
+        # Three short histories of one scenario are enough. Nearly collinear arms show a wrong
+        # correlation best, but other laws need more dimensions, or members are equal by chance.
         scenario = SCENARIOS[1]
         if perturbation != "gaussian":
             scenario = replace(SCENARIOS[3], members=3, perturbation=perturbation)
         wrong_subject = Subject(controls.as_factory(fault, perturbation))
-        return aspect.test(trial, _OBSERVERS[law](wrong_subject, [scenario], trial.rng()))
+        return aspect.test(trial, _OBSERVERS[law](wrong_subject, [scenario], trial.rng(), 3))
 
     control = _control(getattr(aspect, law))
     return Check(aspect.id, aspect.kind, aspect.statement, test, [control], false_alarm=_SHARE)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import scipy
@@ -96,13 +97,17 @@ def _other_law(subject: Subject, scenario: Scenario, rng: np.random.Generator) -
 
 
 def observe_ensemble(
-    subject: Subject, scenarios: Sequence[Scenario], rng: np.random.Generator
+    subject: Subject,
+    scenarios: Sequence[Scenario],
+    rng: np.random.Generator,
+    depth: int | None = None,
 ) -> Observations:
+    """`depth` is how many frozen histories to try, if not all."""
     seen = Observations(other_law=_other_law(subject, scenarios[0], rng))
     if seen.other_law:  # one finding will say so, and the other checks must not blame the members
         scenarios = [replace(each, perturbation=seen.other_law) for each in scenarios]
     for scenario in scenarios:
-        for place, history in enumerate(frozen_histories(scenario, rng)):
+        for place, history in enumerate(islice(frozen_histories(scenario, rng), depth)):
             selections = _selections(subject, history, DRAWS * (place in (0, 5)), rng)
             seen.selections.append(selections)
             if not selections.is_miscounted:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 
@@ -127,11 +128,15 @@ def label(thetas: Array) -> Array:
 
 
 def observe_thompson(
-    subject: Subject, scenarios: Sequence[Scenario], rng: np.random.Generator
+    subject: Subject,
+    scenarios: Sequence[Scenario],
+    rng: np.random.Generator,
+    depth: int | None = None,
 ) -> Observations:
+    """`depth` is how many frozen histories to try, if not all."""
     seen = Observations()
     for scenario in scenarios:
-        for history in frozen_histories(scenario, rng):
+        for history in islice(frozen_histories(scenario, rng), depth):
             thetas, probe = replay(subject, history, rng).samples(DRAWS), Probe.frozen(history)
             seen.selections.append(Selections(probe, DRAWS, label(thetas)))
             seen.draws.append(Draws(probe, history.whiten(thetas)[:, None], ordered=True))

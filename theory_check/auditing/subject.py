@@ -1,6 +1,7 @@
 """The policy under audit, held at arm's length: it gets copies, and may raise or hang."""
 
 import ctypes
+import math
 import threading
 import time
 import traceback
@@ -114,7 +115,7 @@ class Handle:
                 f"It must return θ, real numbers of shape ({self.scenario.dim},), and not an arm.",
             )
         theta = theta.astype(float)
-        if not np.abs(theta).max() < _LARGEST:
+        if not math.hypot(*theta.tolist()) < _LARGEST:
             raise self.fault("sample()", "returned NaN or overflowed")
         return theta
 
