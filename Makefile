@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report test lint floors benchmark mutate reference
+.PHONY: report proofs test lint floors benchmark mutate reference
 
 report: .venv/installed
 	$(BIN)/python -m theory_check report $(ARGS)
+
+proofs: .venv/installed
+	$(BIN)/python -m theory_check.commands.proofs
 
 test: .venv/installed
 	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
@@ -30,7 +33,7 @@ mutate: .venv/installed
 	$(BIN)/mutmut run
 	$(BIN)/mutmut results
 
-reference: .venv/installed
+reference: proofs
 	$(BIN)/python -m theory_check report --profile full --no-cache --out reports/reference
 
 .venv/installed: pyproject.toml

@@ -1,4 +1,28 @@
 import os
 
+import pytest
+
+from theory_check.claims.formal import PROOFS
+from theory_check.evidence.coq_build import CoqMissing, installation
+
 # No test may pass on a result that an earlier run left in the cache.
 os.environ["THEORY_CHECK_CACHE_MB"] = "0"
+
+# Tests run as on a machine without Coq, unless they ask for it.
+_COQBIN = os.environ.get("COQBIN", "")
+os.environ["COQBIN"] = os.devnull
+
+
+@pytest.fixture
+def coq(monkeypatch):
+    monkeypatch.setenv("COQBIN", _COQBIN)
+    try:
+        installation(PROOFS)
+    except CoqMissing as reason:
+        pytest.skip(f"{reason}; run make proofs")
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    if count := sum("make proofs" in str(each.longrepr) for each in skipped):
+        terminalreporter.line(f"Not run: {count} tests that need Coq. `make proofs` installs it.")

@@ -8,7 +8,7 @@ from theory_check.claims import load_claims
 from theory_check.claims.errata import SMALL_LAM
 from theory_check.evidence.budget import SLOTS
 from theory_check.evidence.checking import check_result, check_tasks, erratum_task, instances
-from theory_check.evidence.model import PROFILES, Plan, Verdict
+from theory_check.evidence.model import COQ_KINDS, PROFILES, Plan, Verdict
 from theory_check.evidence.results import ErratumResult
 from theory_check.studies import load_studies
 
@@ -29,10 +29,13 @@ CHECKS = [(claim, check) for claim in load_claims() for check in claim.checks]
         for name in instances(claim, check, QUICK)
     ],
 )
-def test_the_check_holds_and_catches_its_controls(claim, check, name):
+def test_the_check_holds_and_catches_its_controls(claim, check, name, request):
+    if check.kind in COQ_KINDS:
+        request.getfixturevalue("coq")
     outcomes = dict(task.run() for task in check_tasks(claim, check, QUICK))
     result = check_result(claim, check, name, None, outcomes)
-    usual = Verdict.PROVED if check.kind in ("symbolic", "smt", "interval") else Verdict.SUPPORTED
+    is_proof = check.kind in ("symbolic", "smt", "interval", "kernel")
+    usual = Verdict.PROVED if is_proof else Verdict.SUPPORTED
     assert result.verdict == NO_EVIDENCE.get(check.id, usual), result.summary
     assert all(control.caught for control in result.controls)
 

@@ -21,7 +21,6 @@ from theory_check.evidence.model import (
     Erratum,
     Outcome,
     Plan,
-    Step,
     Trial,
     Verdict,
 )
@@ -104,26 +103,21 @@ def test_a_claim_inherits_from_what_it_rests_on():
     assert judge(claim(check("proved"), rests_on=["not-run"])).verdict == "supported"
 
 
-def test_steps_earn_their_status():
-    checks = [
-        check(each, each) for each in ("proved", "supported", "vacuous", "refuted", "inconclusive")
-    ]
-    steps = {
-        Step("", ("proved",)): "proved",
-        Step("", ("proved", "supported")): "tested",
-        Step("", ("proved",), "Euler"): "cited",
-        Step("", (), "Euler"): "cited",
-        Step("", ("refuted",), "Euler"): "open",
-        Step("", ("inconclusive",), "Euler"): "open",
-        Step("", ("vacuous",)): "open",
-    }
-    assert {step: judge(claim(*checks)).status(step) for step in steps} == steps
-    proved = judge(claim(*checks[:2], steps=list(steps)[:1], headline="supported"))
-    assert (proved.verdict, proved.evidence) == (
-        "proved",
-        "Every step is proved by machine. supported is supported.",
-    )
-    assert judge(claim(*checks[:2], steps=list(steps)[:3])).verdict == "supported"
+@pytest.mark.parametrize(
+    ("kernel", "others", "expected"),
+    [
+        ("proved", "supported not-run", "proved"),
+        ("proved", "refuted", "refuted"),
+        ("proved", "inconclusive", "inconclusive"),
+        ("inconclusive", "proved", "inconclusive"),
+        ("not-run", "proved", "supported"),
+        ("not-run", "", "not-run"),
+    ],
+)
+def test_only_its_kernel_check_proves_a_claim_that_has_one(kernel, others, expected):
+    checks = [check(each, each) for each in others.split()]
+    whole = replace(check(kernel), kind="kernel")
+    assert judge(claim(whole, *checks, rests_on=["left-out"])).verdict == expected
 
 
 def test_the_evidence_says_when_the_main_check_did_not_count():

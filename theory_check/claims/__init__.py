@@ -1,10 +1,11 @@
 """The claims, a module each. To add one, write its module and proof page, and list it here."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from importlib import import_module
 
-from theory_check.claims.proof_pages import read_page, read_steps
+from theory_check.claims.formal import FOLDER
 from theory_check.evidence.model import Claim
 
 CENTRAL = ("concentration", "optimism", "linphe-equivalence", "regret-scaling")
@@ -36,4 +37,6 @@ def load_claims(names: Collection[str] = CLAIM_IDS) -> list[Claim]:
 
 def _load(name: str) -> Claim:
     claim: Claim = import_module(f"{__name__}.{name.replace('-', '_')}").CLAIM
-    return replace(claim, steps=read_steps(read_page(name)))
+    page = (FOLDER / f"{name}.md").read_text(encoding="utf-8")
+    steps = re.findall(r"^\d+\. (.*(?:\n +.*)*)", page, re.MULTILINE)
+    return replace(claim, steps=[" ".join(step.split()) for step in steps])

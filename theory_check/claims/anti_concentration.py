@@ -8,6 +8,7 @@ import sympy
 from theory_check.bandits.descriptions import Description, Ensemble, LinPHE
 from theory_check.bandits.plain import plain_ensemble
 from theory_check.bandits.problem import gap_problem
+from theory_check.claims import formal
 from theory_check.claims.common import fixed_arms
 from theory_check.claims.common.implementation import planted
 from theory_check.claims.common.sampling import sample
@@ -15,6 +16,7 @@ from theory_check.claims.common.symbols import EVERY_SIZE, V, X, d, lam, scale
 from theory_check.claims.common.wrong_ensembles import PriorWithoutLam
 from theory_check.evidence.combining import all_of
 from theory_check.evidence.intervals import ball, certify
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.evidence.rates import Tally, between, runs_for_equality
 from theory_check.evidence.symbolic import identities
@@ -22,10 +24,10 @@ from theory_check.theory.ensemble_size import P_NORMAL, P_NORMAL_EXACT, SLIDES_S
 from theory_check.theory.regression import gram_matrix, initial_spread
 
 STATEMENT = r"""
-For a fixed sequence of arms θ̃ ~ N(0, s²V⁻¹). So if x* is not zero,
+For Gaussian perturbations of scale s, on a sequence of arms that is fixed beforehand,
 
 $$
-\Pr\left(x^{\ast\top}\tilde\theta \ge s\lVert x^{\ast} \rVert_{V^{-1}}\right) = p_N \ge 0.15.
+\Pr\left(x^{\ast\top}\tilde\theta \ge s\lVert x^{\ast} \rVert_{V^{-1}}\right) \ge p_N \ge 0.15.
 $$
 """
 
@@ -35,18 +37,6 @@ def covariance(trial: Trial, spread: Any = initial_spread) -> Outcome:
     of_perturbation = sympy.MatMul(V.I, scale**2 * V, V.I.T)
     pairs = [(of_sum, scale**2 * gram_matrix(lam, X)), (of_perturbation, scale**2 * V.I)]
     return identities(pairs, EVERY_SIZE, [V])
-
-
-def normal_tail(trial: Trial, deviations: int = 1) -> Outcome:
-    z, spread = sympy.Symbol("z", real=True), sympy.Symbol("w", positive=True)
-    density = sympy.exp(-(z**2) / (2 * spread**2)) / (spread * sympy.sqrt(2 * sympy.pi))
-    tail = sympy.erfc(z / (spread * sympy.sqrt(2))) / 2
-    pairs = [
-        (-tail.diff(z), density),
-        (tail.subs(z, sympy.oo), 0),
-        (tail.subs(z, deviations * spread), P_NORMAL_EXACT),
-    ]
-    return identities(pairs, "every standard deviation w > 0")
 
 
 def floor(trial: Trial, share: Any = SLIDES_SHARE) -> Outcome:
@@ -94,25 +84,27 @@ def on_adaptive_arms(trial: Trial, policy: Description = FRESH_DRAWS) -> Outcome
 
 CLAIM = Claim(
     id="anti-concentration",
-    title="A member is optimistic with probability p_N",
+    title="A member is optimistic with probability at least p_N",
     source="Fact 1",
     statement=STATEMENT,
     rests_on=("closed-form",),
     headline="fixed-arms",
+    departures=[
+        "The chance is proved to be at least p_N. That it equals p_N is tested.",
+        formal.MEASURABLE,
+    ],
     checks=[
+        formal.kernel(
+            "Fact 1, and what it gives for θ̃ on fixed arms",
+            Theorem("fact_1", "0.15", "0.16"),
+            Theorem("fact_1_fixed_arms", "(√λ * s)", "s"),
+        ),
         Check(
             "covariance",
             "symbolic",
             "W + Σ X_iZ_i has covariance s²V, so θ̃ has s²V⁻¹",
             covariance,
             [Control("no-lam", "W without its factor λ", {"spread": lambda lam, scale: scale})],
-        ),
-        Check(
-            "normal-tail",
-            "symbolic",
-            "A centred normal exceeds its standard deviation with probability p_N",
-            normal_tail,
-            [Control("two", "Two standard deviations", {"deviations": 2})],
         ),
         Check(
             "floor",

@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import Array
 from theory_check.bandits.plain import plain_ensemble
+from theory_check.claims import formal
 from theory_check.claims.common import strategies
 from theory_check.claims.common.fixed_arms import Builder
 from theory_check.claims.common.implementation import planted
 from theory_check.claims.common.symbols import EVERY_SIZE, V, X, columns, d, lam, pulls
 from theory_check.claims.common.wrong_ensembles import InverseStartsAtLam
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Outcome, Trial
 from theory_check.evidence.properties import agreement
 from theory_check.evidence.symbolic import identities
@@ -43,14 +45,6 @@ def minimiser(trial: Trial, centre: Any = 1 / lam) -> Outcome:
 
     rise = lam * step.T @ step + (X @ step).T @ (X @ step)
     return identities([(loss(theta + step) - loss(theta), rise)], EVERY_SIZE)
-
-
-def decomposition(trial: Trial, initial_copies: int = 1) -> Outcome:
-    (initial,), (rewards, draws) = columns("W"), columns("Y Z", pulls)
-    ridge, perturbation = V.I @ X.T @ rewards, V.I @ (initial_copies * initial + X.T @ draws)
-    return identities(
-        [(V.I @ (initial + X.T @ (rewards + draws)), ridge + perturbation)], EVERY_SIZE
-    )
 
 
 def rank_one(trial: Trial, weight: int = 1) -> Outcome:
@@ -106,20 +100,21 @@ CLAIM = Claim(
     source="Section 3",
     statement=STATEMENT,
     headline="least-squares",
+    departures=[
+        formal.FIXED_TIES,
+    ],
     checks=[
+        formal.kernel(
+            "The closed form is the one minimiser, and the rank-one update is right",
+            Theorem("closed_form", "(1 / λ) * W D j", "W D j"),
+            Theorem("rank_one_update", "1 + x · A", "2 + x · A"),
+        ),
         Check(
             "minimiser",
             "symbolic",
             "A step h from the closed form raises the loss by λ‖h‖² + ‖Xh‖²",
             minimiser,
             [Control("centred-at-w", "The penalty centred at W, not W/λ", {"centre": 1})],
-        ),
-        Check(
-            "decomposition",
-            "symbolic",
-            "θ = θ̂ + θ̃",
-            decomposition,
-            [Control("no-initial", "θ̃ without W", {"initial_copies": 0})],
         ),
         Check(
             "rank-one",

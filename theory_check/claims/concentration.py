@@ -10,7 +10,8 @@ import numpy as np
 from theory_check.bandits.descriptions import theorem_ensemble
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import standard_problem
-from theory_check.claims import concentration_law, concentration_steps
+from theory_check.claims import concentration_law, formal
+from theory_check.claims.common import displays
 from theory_check.claims.common.lookahead import clairvoyant_radii
 from theory_check.claims.common.problems import SMALL, every_problem, given_lam, given_perturbation
 from theory_check.claims.common.sampling import (
@@ -24,6 +25,7 @@ from theory_check.claims.common.sampling import (
 from theory_check.claims.errata import DEPENDENT_ARMS
 from theory_check.engine.experiment import Census
 from theory_check.evidence.combining import for_each
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial, Verdict
 from theory_check.evidence.plots import Plot, level, spread
 from theory_check.evidence.rates import Tally, at_most, runs_needed
@@ -45,7 +47,8 @@ $$
 \qquad \ell = 2\log\frac{2T}{\delta}.
 $$
 
-So with probability 1 − 2δ every selected θ_t is within γ = γ̃ + β_T of θ*, in the norm of V_{t−1}.
+In the algorithm, with probability 1 − 2δ every selected θ_t is within γ = γ̃ + β_T of θ*, in the
+norm of V_{t−1}.
 """
 
 Peaks: TypeAlias = Callable[[Trial, Array, int], Array]
@@ -191,7 +194,22 @@ CLAIM = Claim(
     rests_on=("self-normalised", "ridge-ellipsoid", "gaussian-norm"),
     headline="estimate-radius",
     errata=[DEPENDENT_ARMS],
+    departures=[
+        "Lemma 4's arm X_t is chosen before Z_t is drawn. It may depend on all that was drawn "
+        "earlier.",
+        "Lemma 9 is repaired: Z_i is sub-Gaussian given W and all the past, and not only given "
+        "the arms.",
+        formal.SEEDS,
+        formal.FIXED_TIES,
+        formal.MEASURABLE,
+    ],
     checks=[
+        formal.kernel(
+            "Lemmas 4 and 9, and that every selected θ_t is within γ",
+            Theorem("lemma_4", "predictable X", "adapted X"),
+            Theorem("lemma_9", "predictable X", "adapted X"),
+            Theorem("played_within_γ", "> γ_T", "> β T"),
+        ),
         Check(
             "every-member",
             "monte-carlo",
@@ -228,6 +246,6 @@ CLAIM = Claim(
             pricing(lambda trial: 2 * selected_runs(trial)),
         ),
         *concentration_law.CHECKS,
-        *concentration_steps.CHECKS,
+        displays.RADII,
     ],
 )

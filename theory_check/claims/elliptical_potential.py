@@ -4,19 +4,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import sympy
 from hypothesis import strategies as st
 
 from theory_check.bandits.laws import Array
+from theory_check.claims import formal
 from theory_check.claims.common import strategies
-from theory_check.claims.common.symbols import EVERY_DIMENSION, T, columns, d, lam, norms
-from theory_check.evidence import smt
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Outcome, Trial
 from theory_check.evidence.properties import PERSISTENT, search
-from theory_check.evidence.symbolic import identities
 from theory_check.theory.regression import gram_matrix
 from theory_check.theory.regret import potential_bound
-from theory_check.theory.setting import SYMBOLIC, Setting
+from theory_check.theory.setting import Setting
 
 STATEMENT = r"""
 For λ ≥ 1 and any arms of length at most 1,
@@ -26,28 +24,6 @@ $$
 \le 2L_T = 2d\log\left(1 + \frac{T}{d\lambda}\right).
 $$
 """
-
-
-def below_logarithm(trial: Trial, least_lam: Any = 1) -> Outcome:
-    (square,) = norms("u")
-    margin = 2 * sympy.log(1 + square) - square
-    premises = [lam >= least_lam, lam * square <= 1]  # V ⪰ λI and ‖X‖ ≤ 1
-    conclusion = sympy.Eq(margin.subs(square, 0), 0) & (margin.diff(square) >= 0)
-    return smt.prove(premises, conclusion, EVERY_DIMENSION)
-
-
-def eigenvalues(trial: Trial, weight: int = 1) -> Outcome:
-    whitened, other = columns("v h")
-    length = sympy.Trace(whitened.T @ whitened)
-    update = sympy.Identity(d) + weight * whitened @ whitened.T
-    across = length * other - sympy.Trace(whitened.T @ other) * whitened
-    pairs = [(update @ whitened, (1 + length) * whitened), (update @ across, across)]
-    return identities(pairs, "every dimension")
-
-
-def volume(trial: Trial, trace: Any = d * lam + T) -> Outcome:
-    log_ratio = d * sympy.log(sympy.expand(trace / (d * lam)))
-    return identities([(2 * log_ratio, potential_bound(SYMBOLIC))], "all d, T and λ > 0")
 
 
 @dataclass(frozen=True)
@@ -85,26 +61,9 @@ CLAIM = Claim(
     statement=STATEMENT,
     headline="search",
     checks=[
-        Check(
-            "below-logarithm",
-            "smt",
-            "2·log(1 + u) − u starts at 0, and rises over the range of u = ‖X‖²_{V⁻¹}",
-            below_logarithm,
-            [Control("small-lam", "λ ≥ 1/4", {"least_lam": sympy.Rational(1, 4)})],
-        ),
-        Check(
-            "eigenvalues",
-            "symbolic",
-            "I + vvᵀ stretches v by 1 + ‖v‖², and fixes all that is orthogonal to v",
-            eigenvalues,
-            [Control("double", "The same for I + 2vvᵀ", {"weight": 2})],
-        ),
-        Check(
-            "volume",
-            "symbolic",
-            "With the trace at dλ + T, the bound on 2·log(det V_T/λᵈ) is 2L_T",
-            volume,
-            [Control("longer-arms", "A trace of dλ + 2T", {"trace": d * lam + 2 * T})],
+        formal.kernel(
+            "Lemma 5",
+            Theorem("lemma_5", "1 ≤ λ", "0 < λ"),
         ),
         Check(
             "search",

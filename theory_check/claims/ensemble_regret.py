@@ -8,6 +8,7 @@ import sympy
 
 from theory_check.bandits.descriptions import Description, theorem_ensemble
 from theory_check.bandits.problem import standard_problem
+from theory_check.claims import formal, ties
 from theory_check.claims.common import displays, hypotheses, implementation
 from theory_check.claims.common.long_horizons import long_illustration, setting_where
 from theory_check.claims.common.problems import every_problem, given_small_delta
@@ -16,6 +17,7 @@ from theory_check.claims.common.sampling import price
 from theory_check.claims.common.symbols import T, d, sigma
 from theory_check.claims.common.worst_case import EXPLORE_THEN_COMMIT, horizon_growth
 from theory_check.evidence import smt
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.evidence.symbolic import identities, limit_in_logarithm
 from theory_check.theory.ensemble_size import P_NORMAL_EXACT, PAPER
@@ -24,7 +26,7 @@ from theory_check.theory.regret import ensemble_bound
 from theory_check.theory.setting import SYMBOLIC, Setting
 
 STATEMENT = r"""
-Let λ ≥ 1, take the paper's m, and perturb at scale β_T. With probability 1 − 4δ,
+Let λ ≥ 1 and m ≥ (8/p_N²)(K·log T + log(1/δ)), and perturb at scale β_T. With probability 1 − 4δ,
 
 $$
 R(T) \le \gamma\left(1 + \frac{8}{p_N}\right)\sqrt{2TL_T}
@@ -32,16 +34,6 @@ R(T) \le \gamma\left(1 + \frac{8}{p_N}\right)\sqrt{2TL_T}
 = O\left((d\log T)^{3/2}\sqrt{T}\right).
 $$
 """
-
-
-def events(trial: Trial, ridge_in_second: bool = True) -> Outcome:
-    lifted, small, enough, ridge, optimistic, near = sympy.symbols(
-        "lifted small_perturbation enough_members ridge_ellipsoid optimistic within_gamma"
-    )
-    first, second = small & ridge, enough & ridge if ridge_in_second else enough
-    premises = [(lifted & ridge) >> optimistic, (small & ridge) >> near]  # Lemma 2; the triangle
-    transfer = ((lifted & small) | ~second) >> ((optimistic & first) | ~second)
-    return smt.prove(premises, transfer & (first >> near), "every truth value of the six events")
 
 
 def order(trial: Trial, log_power: Any = sympy.S.One * 3 / 2) -> Outcome:
@@ -87,22 +79,25 @@ CLAIM = Claim(
     statement=STATEMENT,
     rests_on=("concentration", "sufficient-optimism", "optimism", "regret-scaling"),
     headline="horizon",
+    departures=[
+        "The rate is for T ≥ 2. Its constant is 2000(σ + √λ·S)(1 + log(1/δ))^{3/2}.",
+        "Lemma 3 is stated as far as the two conditions of Theorem 2. Its closing sentence, a "
+        "union bound, is not stated apart.",
+        formal.SEEDS,
+        formal.FIXED_TIES,
+        formal.VILLE,
+        formal.INFIMUM,
+        formal.MEASURABLE,
+    ],
     checks=[
-        Check(
-            "events",
-            "smt",
-            "Lemma 3's events meet the two hypotheses of Theorem 2",
-            events,
-            [
-                Control(
-                    "no-ellipsoid",
-                    "E_{2,t} without the ridge ellipsoid",
-                    {"ridge_in_second": False},
-                )
-            ],
+        formal.kernel(
+            "Theorem 1, its rate, and Lemma 3",
+            Theorem("theorem_1", "m ≥ members_needed K", "m ≥ 1"),
+            Theorem("theorem_1_rate", "√(d * ln T) ^ 3", "√(d * ln T) ^ 2"),
+            Theorem("lemma_3", "(radius + β T)", "radius"),
         ),
+        *ties.CHECKS,
         implementation.UNIFORM_SELECTION,
-        hypotheses.failure_sum_check(["P_ridge", "P_event_star", "P_azuma"], ["P_one_round"]),
         displays.THEOREM_1,
         Check(
             "order",

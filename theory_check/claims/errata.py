@@ -114,6 +114,7 @@ SMALL_LAM = Erratum(
     repair="Assume λ ≥ 1 in Theorem 2.",
     consequence="Theorem 1 is not affected, since it assumes λ ≥ 1.",
     test=tiny_lam,
+    proof="as-printed",
 )
 DEPENDENT_ARMS = Erratum(
     id="dependent-arms",

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 import sympy
 
+from theory_check.claims import formal
 from theory_check.claims.common.sampling import runs_to_see_double
 from theory_check.claims.common.symbols import ANCHOR, d, delta, norms
 from theory_check.evidence import smt
 from theory_check.evidence.combining import for_each
 from theory_check.evidence.intervals import ball, certify, chi_square_tail
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Outcome, Trial
 from theory_check.evidence.rates import Tally, at_most
 from theory_check.evidence.words import number
@@ -90,7 +92,17 @@ CLAIM = Claim(
     statement=STATEMENT,
     headline="sampled",
     remarks=[extraction_remark],
+    departures=[
+        "Lemma 13 has 2√(dx), as Laurent and Massart do. The paper cites it, and here it is "
+        "proved.",
+        formal.MEASURABLE,
+    ],
     checks=[
+        formal.kernel(
+            "Lemmas 7 and 13",
+            Theorem("lemma_7", "√d + √(2 * ln (1 / δ))", "√(2 * ln (1 / δ))"),
+            Theorem("lemma_13", "2 * √(d * x)", "√(d * x)"),
+        ),
         Check(
             "exact-tails",
             "interval",

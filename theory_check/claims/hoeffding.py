@@ -6,9 +6,11 @@ import numpy as np
 import sympy
 
 from theory_check.bandits.laws import Array
+from theory_check.claims import formal
 from theory_check.claims.common.sampling import runs_to_see_double
 from theory_check.claims.common.symbols import delta
 from theory_check.evidence.combining import for_each
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Outcome, Trial
 from theory_check.evidence.rates import Tally, at_most
 from theory_check.evidence.symbolic import identities
@@ -68,7 +70,15 @@ CLAIM = Claim(
     source="Lemma 12",
     statement=STATEMENT,
     headline="deviation",
+    departures=[
+        formal.SEEDS,
+        formal.MEASURABLE,
+    ],
     checks=[
+        formal.kernel(
+            "Lemma 12",
+            Theorem("lemma_12", "n / 2", "n / 8"),
+        ),
         Check(
             "inversion",
             "symbolic",

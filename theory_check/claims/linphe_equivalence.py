@@ -5,28 +5,26 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import sympy
 
 from theory_check.bandits.descriptions import LinTS
 from theory_check.bandits.problem import spiral_arms
+from theory_check.claims import formal
 from theory_check.claims.common.coupling import Table, draw_table, tables
 from theory_check.claims.common.sequences import IN_TURN, LINPHE, SHORT, equal_in_law
-from theory_check.claims.common.symbols import EVERY_SIZE, X, columns, pulls
 from theory_check.claims.errata import REPEATED_MEMBER
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.evidence.plots import Plot, Series
 from theory_check.evidence.properties import agreement
-from theory_check.evidence.symbolic import identities
 from theory_check.evidence.words import number
 
 STATEMENT = r"""
-An ensemble of m = T members that selects member t in round t is LinPHE: both pull the best arm for
+An ensemble of m = T members that selects member t in round t is LinPHE. Give LinPHE's round t
+the draws of member t, and both the same noise. Then in every round both pull the best arm for
 
 $$
-\theta_t = V_{t-1}^{-1}\left(W^t + \sum_{i=1}^{t-1} X_i\left(Y_i + Z_i^t\right)\right),
+\theta_t = V_{t-1}^{-1}\left(W^t + \sum_{i=1}^{t-1} X_i\left(Y_i + Z_i^t\right)\right).
 $$
-
-with draws that no earlier round has used. With Gaussian draws both equal LinTS in law.
 """
 
 FLOAT_TOLERANCE = 1e-8
@@ -77,16 +75,6 @@ def exact_arithmetic(trial: Trial, select: Callable[[int], int] = in_turn) -> Ou
     )
 
 
-def running_sums(trial: Trial, carried: int = 1) -> Outcome:
-    (initial, arm), (targets,), (target,) = columns("W x"), columns("y", pulls), columns("y_new", 1)
-    history, longer = sympy.BlockMatrix([[X], [arm.T]]), sympy.BlockMatrix([[targets], [target]])
-    afresh = initial + sympy.block_collapse(history.T @ longer)
-    updated = carried * (initial + X.T @ targets) + arm @ target
-    grown = sympy.block_collapse(history.T @ history)
-    pairs = [(updated, afresh), (X.T @ X + arm @ arm.T, grown)]
-    return identities(pairs, EVERY_SIZE)
-
-
 REUSED = [
     Control("three-members", "Round-robin over 3 members", {"select": lambda t: t % 3}, drawn=True),
     Control("one-member", "Member 1 in every round", {"select": lambda t: 0}),
@@ -105,13 +93,15 @@ CLAIM = Claim(
     rests_on=("closed-form",),
     headline="exact-arithmetic",
     errata=[REPEATED_MEMBER],
+    departures=[
+        "The proof is draw by draw, for member t in round t. Equality in law, with LinPHE and "
+        "with LinTS, is tested and not proved.",
+        formal.FIXED_TIES,
+    ],
     checks=[
-        Check(
-            "running-sums",
-            "symbolic",
-            "A member's running sums are the ones that LinPHE forms afresh",
-            running_sums,
-            [Control("forgetful", "The member forgets its earlier sum", {"carried": 0})],
+        formal.kernel(
+            "Proposition 1, draw by draw",
+            Theorem("proposition_1", "selected D i = i", "selected D i = 1%nat"),
         ),
         Check(
             "pathwise",

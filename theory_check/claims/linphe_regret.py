@@ -6,9 +6,11 @@ import numpy as np
 
 from theory_check.bandits.descriptions import Description, LinPHE
 from theory_check.bandits.problem import Problem, standard_problem
+from theory_check.claims import formal
 from theory_check.claims.common import displays, hypotheses
 from theory_check.claims.common.regret_bounds import bound_check
 from theory_check.evidence.combining import for_each
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Outcome, Trial
 from theory_check.theory.ensemble_size import PAPER
 from theory_check.theory.radii import estimate_radius, ridge_radius
@@ -16,8 +18,8 @@ from theory_check.theory.regret import linphe_bound
 from theory_check.theory.setting import Setting
 
 STATEMENT = r"""
-Let λ ≥ 1, and perturb at scale β_T. For any set of arms, finite or not, with probability 1 − 3δ
-LinPHE has
+Let λ ≥ 1, and perturb at scale β_T. For any closed set of arms, finite or not, with probability
+1 − 3δ LinPHE has
 
 $$
 R(T) \le \gamma\left(1 + \frac{4}{p_N}\right)\sqrt{2TL_T}
@@ -57,7 +59,18 @@ CLAIM = Claim(
     statement=STATEMENT,
     rests_on=("linphe-equivalence", "concentration", "regret-scaling"),
     headline="hypotheses",
+    departures=[
+        "The bound is explicit. Its rate is proved with that of Theorem 1.",
+        formal.SEEDS,
+        formal.FIXED_TIES,
+        formal.INFIMUM,
+        formal.MEASURABLE,
+    ],
     checks=[
+        formal.kernel(
+            "Corollary 1",
+            Theorem("corollary_1", "linphe_draws (β T)", "linphe_draws 0"),
+        ),
         Check(
             "hypotheses",
             "monte-carlo",
@@ -65,7 +78,6 @@ CLAIM = Claim(
             both_hypotheses,
             [hypotheses.UNPERTURBED],
         ),
-        hypotheses.failure_sum_check(["P_ridge", "P_azuma"], ["P_one_round"]),
         displays.COROLLARY_1,
         bound_check(
             "Regret exceeds the bound with probability ≤ 3δ", linphe_bound, 3, theorem_linphe

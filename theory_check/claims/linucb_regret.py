@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from theory_check.bandits.descriptions import Description, LinTS, LinUCB, theorem_linucb
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import standard_problem
-from theory_check.claims.common import displays, hypotheses, symbols
+from theory_check.claims import formal
+from theory_check.claims.common import displays, hypotheses
 from theory_check.claims.common.problems import (
     SMALL,
     every_problem,
@@ -19,39 +19,21 @@ from theory_check.claims.common.problems import (
 )
 from theory_check.claims.common.regret_bounds import bound_check
 from theory_check.claims.common.sampling import every_round, price, runs_to_see_double, sample
-from theory_check.claims.common.symbols import T, norms
 from theory_check.engine.trace import Trace
-from theory_check.evidence import smt
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Outcome, Trial
 from theory_check.evidence.rates import Tally, at_most
-from theory_check.theory.radii import ridge_radius
 from theory_check.theory.regret import linucb_bound, linucb_radius
-from theory_check.theory.setting import SYMBOLIC, Setting
+from theory_check.theory.setting import Setting
 
 STATEMENT = r"""
-LinUCB takes the θ_t of highest value J with ‖θ_t − θ̂‖_V ≤ β_{t−1}. For λ ≥ 1 it meets
-Theorem 2 with
+LinUCB takes the θ_t of highest value J with ‖θ_t − θ̂‖_V ≤ β_{t−1}. For λ ≥ 1, with probability
+1 − 2δ it has the bound of Theorem 2 at
 
 $$
-\gamma = 2\beta_T, \qquad p = 1,
+\gamma = 2\beta_T, \qquad p = 1.
 $$
-
-and so has that theorem's bound with probability 1 − 2δ.
 """
-
-
-def conditions(trial: Trial, gamma: Callable[[Setting], Any] = linucb_radius) -> Outcome:
-    rounds, error, step, ridge_error = norms("t error step ridge_error")
-    beta = ridge_radius(SYMBOLIC, rounds)
-    premises = [
-        *symbols.IN_RANGE,
-        rounds <= T,
-        error <= step + ridge_error,  # the triangle inequality, through θ̂
-        step <= beta,
-        ridge_error <= beta,  # Lemma 1
-    ]
-    conclusion = error <= gamma(SYMBOLIC)
-    return smt.prove(premises, conclusion, symbols.EVERY_SETTING, symbols.ANCHOR | {rounds: 99})
 
 
 def runs(trial: Trial) -> int:
@@ -86,15 +68,17 @@ CLAIM = Claim(
     statement=STATEMENT,
     rests_on=("ridge-ellipsoid", "regret-scaling"),
     headline="hypotheses",
+    departures=[
+        "The paper gives LinUCB no chance of failure. The 2δ is ours.",
+        formal.SEEDS,
+        formal.INFIMUM,
+        formal.MEASURABLE,
+    ],
     checks=[
-        Check(
-            "conditions",
-            "smt",
-            "Inside Lemma 1's event, θ_t is within 2β_T of θ*",
-            conditions,
-            [Control("one-beta", "β_T in place of 2β_T", {"gamma": ridge_radius})],
+        formal.kernel(
+            "LinUCB has the bound with probability 1 − 2δ",
+            Theorem("linucb_regret", "J θ' ≤ J (θ ω t)", "J (θ ω t) ≤ J θ'"),
         ),
-        hypotheses.failure_sum_check(["P_ridge", "P_azuma"]),
         Check(
             "hypotheses",
             "monte-carlo",

@@ -9,7 +9,7 @@ import numpy as np
 
 from theory_check.bandits.descriptions import theorem_ensemble
 from theory_check.bandits.laws import Array
-from theory_check.claims import optimism_constants
+from theory_check.claims import formal, optimism_constants
 from theory_check.claims.common import implementation, problems
 from theory_check.claims.common.counting import (
     Fractions,
@@ -22,6 +22,7 @@ from theory_check.claims.common.lookahead import steered_share
 from theory_check.claims.common.sampling import price
 from theory_check.evidence.combining import all_of, for_each
 from theory_check.evidence.exhaustive import holds_throughout
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial, Verdict
 from theory_check.evidence.plots import Plot, Series
 from theory_check.evidence.rates import at_most, between, runs_needed, runs_to_clear
@@ -39,7 +40,8 @@ from theory_check.theory.ensemble_size import (
 from theory_check.theory.setting import Setting
 
 STATEMENT = r"""
-Let λ ≥ 1, as in Theorem 1. Call a member optimistic if x*ᵀθ̃ ≥ β_T‖x*‖_{V⁻¹}.
+Let λ ≥ 1 and δ/T ≤ p_N/2, as in the proof of Theorem 1.
+Call a member optimistic if x*ᵀθ̃ ≥ β_T‖x*‖_{V⁻¹}.
 Let q be one member's chance of counting.
 There is an event E* on which at least mp members count at every round, and
 
@@ -229,7 +231,21 @@ CLAIM = Claim(
     rests_on=("anti-concentration", "concentration", "hoeffding"),
     headline="adaptive-paper",
     remarks=[optimism_constants.slides_remark, optimism_constants.assumption_remark],
+    departures=[
+        "A member is optimistic at the threshold β_T. The paper has β_{t−1}, which is easier to "
+        "meet.",
+        "E* is the event that enough members count in the rounds that are played.",
+        formal.SEEDS,
+        formal.FIXED_TIES,
+        formal.VILLE,
+        formal.MEASURABLE,
+    ],
     checks=[
+        formal.kernel(
+            "Claim 1, in both readings",
+            Theorem("claim_1", "m * (p_N / 4)", "m * (2 * p_N)"),
+            Theorem("claim_1_any_share", "p ≤ p_N", "p ≤ 1"),
+        ),
         adaptive_check("paper", problems.every_problem, steered_horizon=20_000),
         adaptive_check("slides", problems.slides_problems, steered_horizon=4_000),
         large_check("paper"),

@@ -9,7 +9,7 @@ import sympy
 
 from theory_check.claims.common import symbols
 from theory_check.claims.common.problems import PROBLEMS, exactly
-from theory_check.claims.common.symbols import K, T, d, delta, norms
+from theory_check.claims.common.symbols import K, T, d, delta
 from theory_check.evidence import smt
 from theory_check.evidence.intervals import ball, certify
 from theory_check.evidence.model import Check, Control, Outcome, Trial
@@ -38,13 +38,6 @@ _BOTH_READINGS = [
 ]
 
 p_normal, members = sympy.symbols("p_N m", positive=True)
-
-
-def member_chance(trial: Trial, small_delta: bool = True) -> Outcome:
-    counts, escapes = norms("P_counts P_escapes")
-    premises = [counts >= p_normal - escapes, escapes <= delta / T]
-    premises += [delta / T <= p_normal / 2] * small_delta
-    return smt.prove(premises, counts >= paper_reading(p_normal).chance, "all δ/T ≤ p_N/2")
 
 
 def any_delta(trial: Trial, power: int = 4) -> Outcome:
@@ -111,13 +104,6 @@ def size_for_dimension(setting: Setting, reading: Reading) -> Any:
 
 
 CHECKS = [
-    Check(
-        "member-chance",
-        "smt",
-        "A member counts with probability at least p_N − δ/T ≥ p_N/2",
-        member_chance,
-        [Control("any-delta", "By this argument, without δ/T ≤ p_N/2", {"small_delta": False})],
-    ),
     Check(
         "any-delta",
         "smt",

@@ -9,14 +9,14 @@ import sympy
 
 from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import Array, draw
+from theory_check.claims import formal
 from theory_check.claims.common.counting import lowest_shares, share_stays_up
 from theory_check.claims.common.sampling import runs_to_see_double
-from theory_check.claims.common.symbols import ANCHOR, d, delta, norms
 from theory_check.engine.experiment import Census
-from theory_check.evidence import smt
 from theory_check.evidence.combining import for_each
 from theory_check.evidence.exhaustive import holds_throughout
 from theory_check.evidence.intervals import ball, certify
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.evidence.rates import Tally, at_least, at_most, runs_for_floor, runs_needed
 from theory_check.evidence.symbolic import identities
@@ -27,29 +27,19 @@ from theory_check.theory.setting import Setting
 from theory_check.theory.tails import LEMMA_11_CHANCE, LEMMA_11_LIFT, subgaussian_norm_radius
 
 STATEMENT = r"""
-If W has independent s-sub-Gaussian coordinates, and Z has i.i.d. symmetric 1-sub-Gaussian ones of
+If W has i.i.d. s-sub-Gaussian coordinates, and Z has i.i.d. symmetric 1-sub-Gaussian ones of
 variance at least ½, then for any fixed u,
 
 $$
 \Pr\left(\lVert W \rVert > s\sqrt{2d + 4\log(1/\delta)}\right) \le \delta,
 \qquad \Pr\left(u^\top Z \ge \frac{\lVert u \rVert}{3}\right) \ge 0.01.
 $$
-
-The laws tried are Rademacher, uniform and centred binomial, each scaled to variance 1.
 """
 
 LAWS = ("rademacher", "uniform", "binomial")
 LIFT, CHANCE = float(LEMMA_11_LIFT), float(LEMMA_11_CHANCE)
 # The figures that the proof of Lemma 11 passes through.
 CUT, FAR_SHARE, TWO_SIDED = 4, sympy.Rational(121, 10_000), sympy.Rational(23, 1000)
-
-
-def norm_radius(trial: Trial, shrink: Any = 1) -> Outcome:
-    (length,) = norms("length")
-    lemma_8 = self_normalised_radius(Setting(d, d, d, delta, 1), delta)  # pull e_1 … e_d: V = 2I
-    premises = [d >= 1, delta < 1, length / sympy.sqrt(2) <= lemma_8]
-    conclusion = length <= subgaussian_norm_radius(d, delta) / shrink
-    return smt.prove(premises, conclusion, "all d ≥ 1 and 0 < δ < 1", ANCHOR)
 
 
 def far_tail(trial: Trial, cut: int = CUT) -> Outcome:
@@ -67,20 +57,6 @@ def constants(trial: Trial, chance: Any = LEMMA_11_CHANCE) -> Outcome:
         f"{float(chance)} against 0.023/2": (chance, TWO_SIDED / 2),
     }
     return certify({name: (ball(a), ball(b)) for name, (a, b) in cases.items()}, "three numbers")
-
-
-def variance_split(trial: Trial, least_variance: Any = sympy.S.Half) -> Outcome:
-    near, middle, far, upper, lower = norms("E_near E_middle E_far P_above P_below")
-    premises = [
-        near + middle + far >= least_variance,
-        near <= LEMMA_11_LIFT**2,
-        middle <= CUT**2 * (upper + lower),
-        far <= FAR_SHARE,
-        sympy.Eq(upper, lower),  # symmetry
-    ]
-    return smt.prove(
-        premises, upper >= LEMMA_11_CHANCE, "every law and every u: parts of E[(uᵀZ)²] are reals"
-    )
 
 
 def rademacher_exactly(trial: Trial, lift: float = LIFT) -> Outcome:
@@ -168,19 +144,19 @@ CLAIM = Claim(
     statement=STATEMENT,
     rests_on=("self-normalised",),
     headline="sampled-lift",
+    departures=[
+        "The laws tried are Rademacher, uniform and centred binomial, each scaled to variance "
+        "1. That they meet the hypotheses, and that the ensemble works with them, is tested and "
+        "not proved.",
+        "The coordinates of W have one law. The paper's “σ²-subGaussian” is read as σ-sub- "
+        "Gaussian, as in its proofs.",
+        formal.MEASURABLE,
+    ],
     checks=[
-        Check(
-            "norm-radius",
-            "smt",
-            "Lemma 8 on the basis vectors gives the radius of Lemma 10",
-            norm_radius,
-            [
-                Control(
-                    "smaller",
-                    "A radius that is 1.1 times smaller",
-                    {"shrink": sympy.Rational(11, 10)},
-                )
-            ],
+        formal.kernel(
+            "Lemmas 10 and 11",
+            Theorem("lemma_10", "2 * d + 4", "4"),
+            Theorem("lemma_11", "variance ≥ 1 / 2", "variance ≥ 1 / 16"),
         ),
         Check(
             "far-tail",
@@ -195,17 +171,6 @@ CLAIM = Claim(
             "The chain of constants in Lemma 11 holds",
             constants,
             [Control("higher", "0.012 in place of 0.01", {"chance": sympy.Rational(12, 1000)})],
-        ),
-        Check(
-            "variance-split",
-            "smt",
-            "Splitting the variance at 1/3 and 4 gives a chance of 0.01",
-            variance_split,
-            [
-                Control(
-                    "less-variance", "A variance of 1/4", {"least_variance": sympy.Rational(1, 4)}
-                )
-            ],
         ),
         Check(
             "rademacher",

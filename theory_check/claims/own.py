@@ -14,10 +14,11 @@ from typing import Any, get_args
 from theory_check.claims import CLAIM_IDS
 from theory_check.errors import InputError
 from theory_check.evidence.budget import REPORT_FALSE_ALARM, RESERVE
-from theory_check.evidence.model import Check, Claim, Control, Kind
+from theory_check.evidence.model import COQ_KINDS, Check, Claim, Control, Kind
 from theory_check.theory.validation import require_choice
 
 _PAGES = ("readme", "errata", "erratum", "results", "figures")
+_KINDS = tuple(kind for kind in get_args(Kind) if kind not in COQ_KINDS)
 
 
 def load_own_claims(paths: Sequence[Path], taken: Collection[str]) -> list[Claim]:
@@ -87,7 +88,7 @@ def _require_well_formed(claim: Claim, taken: Collection[str], known: Collection
             require_choice("claim in rests_on", name, known)
         texts = [claim.id, claim.title, claim.statement, claim.source]
         for check in claim.checks:
-            require_choice("kind", check.kind, get_args(Kind))
+            require_choice("kind", check.kind, _KINDS)
             _require_parts("control", check.controls, Control)
             if check.problems:
                 raise InputError(

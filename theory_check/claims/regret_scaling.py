@@ -4,10 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import sympy
-
 from theory_check.bandits.descriptions import Boundary, Ensemble, LinTS
-from theory_check.claims import unit_ball
+from theory_check.claims import formal, unit_ball
 from theory_check.claims.common import displays, symbols
 from theory_check.claims.common.regret_bounds import bound_check
 from theory_check.claims.common.rounds import (
@@ -17,7 +15,7 @@ from theory_check.claims.common.rounds import (
     search_rounds,
     spoiled_bounds,
 )
-from theory_check.claims.common.symbols import S, T, delta, gamma, lam, norms, p
+from theory_check.claims.common.symbols import S, T
 from theory_check.claims.common.worst_case import (
     EXPLORE_THEN_COMMIT,
     boundary_growth,
@@ -27,17 +25,14 @@ from theory_check.claims.common.worst_case import (
 )
 from theory_check.claims.errata import SMALL_LAM
 from theory_check.evidence import smt
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.theory.radii import ridge_radius
 from theory_check.theory.regret import (
     ensemble_bound,
-    general_bound,
-    markov_bound,
-    potential_bound,
     trivial_bound,
 )
 from theory_check.theory.setting import SYMBOLIC, Setting
-from theory_check.theory.tails import hoeffding_radius
 
 STATEMENT = r"""
 Let λ ≥ 1 (the paper says λ > 0; see the erratum), and let a policy pull the best arm for its θ_t.
@@ -61,21 +56,6 @@ def per_round(trial: Trial, bound: RoundBound = first_moment) -> Outcome:
         setting="States of the real algorithm with d ≤ 3, K ≤ 4, m ≤ 30 and t ≤ 31, and two built "
         "ones; γ is the largest member's distance from θ*, and p the truly optimistic share"
     )
-
-
-def assembly(trial: Trial, bound: Callable[[Setting, Any, Any], Any] = general_bound) -> Outcome:
-    regret, widths, expected, squares = norms("R sum_w sum_Ew sum_w2")
-    premises = [
-        *symbols.IN_RANGE,
-        lam >= 1,
-        regret <= gamma * widths + markov_bound(gamma, p, expected),
-        expected <= widths + hoeffding_radius(T, 1 / sympy.sqrt(lam), delta),
-        widths**2 <= T * squares,  # Cauchy–Schwarz
-        squares <= potential_bound(SYMBOLIC),  # Lemma 5, for λ ≥ 1
-    ]
-    domain = f"{symbols.LARGE_LAM}; all γ and p > 0"
-    anchor = symbols.ANCHOR | {gamma: 1, p: sympy.Rational(1, 4)}
-    return smt.prove(premises, regret <= bound(SYMBOLIC, gamma, p), domain, anchor)
 
 
 def ceiling(trial: Trial, trivial: Callable[[Setting], Any] = trivial_bound) -> Outcome:
@@ -109,7 +89,22 @@ CLAIM = Claim(
     rests_on=("markov-step", "elliptical-potential", "hoeffding"),
     headline="horizon",
     errata=[SMALL_LAM],
+    departures=[
+        "It assumes λ ≥ 1. E_{1,t} must be decided by the end of round t.",
+        formal.SEEDS,
+        formal.INFIMUM,
+        formal.MEASURABLE,
+    ],
     checks=[
+        formal.kernel(
+            "Theorem 2, for λ ≥ 1",
+            Theorem("theorem_2", "1 ≤ λ", "0 < λ"),
+        ),
+        formal.kernel(
+            "Theorem 2 as printed, for every λ > 0, is false",
+            Theorem("theorem_2_as_printed_is_false", "in_range", "in_range → 1 ≤ λ"),
+            id="as-printed",
+        ),
         Check(
             "horizon",
             "monte-carlo",
@@ -163,22 +158,9 @@ CLAIM = Claim(
         ),
         *unit_ball.CHECKS,
         Check(
-            "assembly",
-            "smt",
-            "Summing the rounds with Lemmas 5 and 12 gives the bound",
-            assembly,
-            [
-                Control(
-                    "double-p",
-                    "The bound for 2p",
-                    {"bound": lambda setting, radius, p: general_bound(setting, radius, 2 * p)},
-                )
-            ],
-        ),
-        Check(
             "ceiling",
             "smt",
-            "No policy's regret exceeds the trivial bound, 2ST",
+            "Two means within S of zero differ, over T rounds, by at most the trivial bound 2ST",
             ceiling,
             [Control("half", "ST", {"trivial": lambda setting: trivial_bound(setting) / 2})],
         ),

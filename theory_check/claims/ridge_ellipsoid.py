@@ -1,52 +1,31 @@
 """Lemma 1: θ* stays in an ellipsoid around the ridge estimate."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from theory_check.bandits.descriptions import Description, LinTS, theorem_ensemble, theorem_linucb
 from theory_check.bandits.problem import standard_problem
-from theory_check.claims.common import displays, symbols
+from theory_check.claims import formal
+from theory_check.claims.common import displays
 from theory_check.claims.common.problems import SMALL, every_problem, given_lam, given_perturbation
 from theory_check.claims.common.sampling import every_round, price, runs_to_see_double, sample
-from theory_check.claims.common.symbols import S, X, columns, delta, lam, norms, pulls, sigma
-from theory_check.evidence import smt
 from theory_check.evidence.combining import for_each
 from theory_check.evidence.exhaustive import ROUNDING
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.evidence.rates import Tally, at_most
-from theory_check.evidence.symbolic import identities
-from theory_check.theory.radii import ridge_radius, self_normalised_radius
-from theory_check.theory.regression import gram_matrix
-from theory_check.theory.setting import SYMBOLIC, Setting
+from theory_check.theory.radii import ridge_radius
+from theory_check.theory.setting import Setting
 
 STATEMENT = r"""
-With probability 1 − δ, for all t,
+For every n, with probability 1 − δ, for all t ≤ n,
 
 $$
 \lVert \hat\theta_t - \theta^{\ast} \rVert_{V_t} \le \beta_t
 = \sigma\sqrt{L_t + 2\log(1/\delta)} + \sqrt{\lambda} S.
 $$
 """
-
-
-def error_identity(trial: Trial, shrinkage: Any = lam) -> Outcome:
-    (truth,), (noise,) = columns("θ*"), columns("η", pulls)
-    scaled_error = X.T @ (X @ truth + noise) - gram_matrix(lam, X) @ truth
-    return identities([(scaled_error, X.T @ noise - shrinkage * truth)], symbols.EVERY_SIZE)
-
-
-def radius(trial: Trial, ridge: Any = ridge_radius, longest: Any = S) -> Outcome:
-    error, noise, dual = norms("error noise_norm dual_norm")
-    premises = [
-        *symbols.IN_RANGE,
-        error <= noise + lam * dual,  # the triangle inequality; dual_norm is ‖θ*‖ in V⁻¹
-        lam * dual**2 <= longest**2,  # V ⪰ λI
-        noise <= sigma * self_normalised_radius(SYMBOLIC, delta),  # Lemma 8
-    ]
-    anchor = symbols.ANCHOR | {lam: 4}
-    return smt.prove(premises, error <= ridge(SYMBOLIC), symbols.EVERY_SETTING, anchor)
 
 
 def players(setting: Setting) -> dict[str, tuple[Description, str]]:
@@ -101,20 +80,17 @@ CLAIM = Claim(
     statement=STATEMENT,
     rests_on=("self-normalised",),
     headline="coverage",
+    departures=[
+        "It is proved up to every n. A second theorem passes to an endless run, if the events "
+        "are measurable.",
+        formal.SEEDS,
+        formal.MEASURABLE,
+    ],
     checks=[
-        Check(
-            "error",
-            "symbolic",
-            "V(θ̂ − θ*) = Σ X_iη_i − λθ*",
-            error_identity,
-            [Control("no-lam", "θ* in place of λθ*", {"shrinkage": 1})],
-        ),
-        Check(
-            "radius",
-            "smt",
-            "Lemma 8 and ‖θ*‖ ≤ S give the radius β",
-            radius,
-            [Control("longer", "‖θ*‖ may be 2S", {"longest": 2 * S})],
+        formal.kernel(
+            "Lemma 1",
+            Theorem("lemma_1", "predictable X", "adapted X"),
+            Theorem("for_all_time", "q ≤ c", "q ≤ 2 * c"),
         ),
         Check(
             "coverage",

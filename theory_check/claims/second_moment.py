@@ -1,14 +1,12 @@
 """Derived here: Markov's inequality on the square improves 1/p to 1/√p."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
-import sympy
 
 from theory_check.bandits.laws import Array
-from theory_check.claims.common import displays, symbols
+from theory_check.claims import formal
+from theory_check.claims.common import displays
 from theory_check.claims.common.long_horizons import long_bound_check, setting_where
 from theory_check.claims.common.regret_bounds import bound_check
 from theory_check.claims.common.rounds import (
@@ -19,21 +17,16 @@ from theory_check.claims.common.rounds import (
     spoiled_bounds,
 )
 from theory_check.claims.common.sampling import runs_to_see_double
-from theory_check.claims.common.symbols import T, delta, gamma, norms, p
 from theory_check.claims.common.worst_case import optimism_growth, smaller_exponent
-from theory_check.evidence import smt
 from theory_check.evidence.combining import for_each
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Outcome, Trial
 from theory_check.evidence.rates import Tally, at_most
-from theory_check.evidence.symbolic import identities
 from theory_check.theory.regret import (
-    potential_bound,
-    second_moment_bound,
     second_moment_step,
     sharper_ensemble_bound,
 )
-from theory_check.theory.setting import SYMBOLIC
-from theory_check.theory.tails import CHORD_SLOPE, expectation_bound
+from theory_check.theory.tails import expectation_bound
 
 STATEMENT = r"""
 This is derived here and is not in the paper. We do not claim that it is new. Under the hypotheses
@@ -45,45 +38,6 @@ $$
 
 So the dependence on the chance of optimism is 1/√p, not 1/p.
 """
-
-
-def markov_on_square(
-    trial: Trial, step: Callable[[Any, Any, Any], Any] = second_moment_step
-) -> Outcome:
-    gap, chance, if_optimistic, otherwise, square = norms(
-        "g chance square_if_optimistic square_otherwise mean_square_width"
-    )
-    premises = [
-        p <= chance,
-        chance <= 1,
-        if_optimistic >= gap**2,
-        chance * if_optimistic + (1 - chance) * otherwise <= (2 * gamma) ** 2 * square,
-    ]
-    domain = "every law of θ_t: conditional means of (J(θ_t) − J(θ⁻))² are reals"
-    return smt.prove(premises, gap <= step(gamma, p, square), domain)
-
-
-def chord(trial: Trial, slope: Any = CHORD_SLOPE) -> Outcome:
-    y = sympy.Symbol("y", real=True)
-    margin = 1 - slope * y - sympy.exp(-y)
-    pairs = [(margin.subs(y, 0), 0), (margin.subs(y, 1), 0), (margin.diff(y, 2), -sympy.exp(-y))]
-    return identities(pairs, "all y in [0, 1]")
-
-
-def assembly(trial: Trial, expected_share: int = 1) -> Outcome:
-    regret, widths, roots, squares, expected = norms("R sum_w sum_root_Ew2 sum_w2 sum_Ew2")
-    premises = [
-        *symbols.IN_RANGE,
-        symbols.lam >= 1,
-        regret <= gamma * widths + second_moment_step(gamma, p, roots**2),
-        widths**2 <= T * squares,  # Cauchy–Schwarz
-        roots**2 <= T * expected,  # and again
-        squares <= potential_bound(SYMBOLIC),
-        expected <= expected_share * expectation_bound(squares, delta),
-    ]
-    conclusion = regret <= second_moment_bound(SYMBOLIC, gamma, p)
-    anchor = symbols.ANCHOR | {gamma: 1, p: sympy.Rational(1, 4)}
-    return smt.prove(premises, conclusion, f"{symbols.LARGE_LAM}; all γ and p > 0", anchor)
 
 
 def root_mean_square(radius: float, optimism: float, widths: Array) -> float:
@@ -125,19 +79,15 @@ CLAIM = Claim(
     statement=STATEMENT,
     rests_on=("markov-step", "elliptical-potential"),
     headline="optimism",
+    departures=[
+        "E_{1,t} must be decided by the end of round t.",
+        formal.SEEDS,
+        formal.MEASURABLE,
+    ],
     checks=[
-        Check(
-            "markov",
-            "smt",
-            "Markov's inequality on the square gives g ≤ 2γ√(E‖X_t‖²_{V⁻¹}/p)",
-            markov_on_square,
-            [
-                Control(
-                    "no-optimism",
-                    "Without p",
-                    {"step": lambda radius, _, square: second_moment_step(radius, 1, square)},
-                )
-            ],
+        formal.kernel(
+            "The bound with 1/√p",
+            Theorem("second_moment", "second_moment_bound γ p", "second_moment_bound γ 1"),
         ),
         Check(
             "per-round",
@@ -147,25 +97,11 @@ CLAIM = Claim(
             spoiled_bounds(root_mean_square),
         ),
         Check(
-            "chord",
-            "symbolic",
-            "1 − (1 − 1/e)y − e⁻ʸ is concave, and zero at 0 and at 1",
-            chord,
-            [Control("steeper", "A slope of 1", {"slope": 1})],
-        ),
-        Check(
             "expectations",
             "monte-carlo",
             "Σ E_tY_t passes (ΣY_t + log(1/δ))/(1 − 1/e) with probability ≤ δ",
             expectations,
             [Control("no-confidence", "Without log(1/δ)", {"confidence": False})],
-        ),
-        Check(
-            "assembly",
-            "smt",
-            "Summing over the rounds gives the bound",
-            assembly,
-            [Control("larger-sum", "Σ E_tY_t may be twice as large", {"expected_share": 2})],
         ),
         Check(
             "optimism",

@@ -6,16 +6,19 @@ from typing import TypeAlias
 import numpy as np
 
 from theory_check.bandits.laws import Array, draw
+from theory_check.claims import formal
 from theory_check.claims.common import displays
 from theory_check.claims.common.sampling import runs_to_see_double
 from theory_check.evidence.combining import for_each
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.evidence.rates import Tally, at_most
 from theory_check.theory.radii import self_normalised_radius
 from theory_check.theory.setting import Setting
 
 STATEMENT = r"""
-Let each X_t be chosen before the s-sub-Gaussian ξ_t is drawn. With probability 1 − δ, for all t,
+Let each X_t be chosen before the s-sub-Gaussian ξ_t is drawn. For every n, with probability 1 − δ,
+for all t ≤ n,
 
 $$
 \left\lVert \sum_{i \le t} \xi_i X_i \right\rVert_{V_t^{-1}} \le s\sqrt{L_t + 2\log(1/\delta)}.
@@ -89,7 +92,20 @@ CLAIM = Claim(
     source="Lemma 8",
     statement=STATEMENT,
     headline="crossing",
+    departures=[
+        "The arms have length at most 1, and the radius is in terms of L_t. The paper cites "
+        "this result, and here it is proved.",
+        "It is proved up to every n. A second theorem passes to an endless run, if the events "
+        "are measurable.",
+        formal.SEEDS,
+        formal.MEASURABLE,
+    ],
     checks=[
+        formal.kernel(
+            "Lemma 8",
+            Theorem("lemma_8", "predictable X", "adapted X"),
+            Theorem("for_all_time", "q ≤ c", "q ≤ 2 * c"),
+        ),
         Check(
             "crossing",
             "monte-carlo",

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import sympy
 from hypothesis import strategies as st
 
 from theory_check.bandits.laws import Array
+from theory_check.claims import formal
 from theory_check.claims.common import strategies
-from theory_check.claims.common.symbols import EVERY_DIMENSION, norms, reals
-from theory_check.evidence import smt
+from theory_check.evidence.kernel import Theorem
 from theory_check.evidence.model import Check, Claim, Control, Outcome, Trial
 from theory_check.evidence.properties import PERSISTENT, search
 from theory_check.theory.regression import gram_matrix
@@ -24,18 +23,6 @@ x^{\ast\top}\tilde\theta \ge c\lVert x^{\ast} \rVert_{V^{-1}}
 \quad\text{give}\quad J(\hat\theta + \tilde\theta) \ge J(\theta^{\ast}).
 $$
 """
-
-
-def chain(trial: Trial, lift_share: Any = 1, within: bool = True) -> Outcome:
-    c, width, error = norms("c width error")
-    value, best, drift, lift = reals("J_theta J_star drift lift")
-    premises = [
-        value >= best + drift + lift,  # J(θ) ≥ x*ᵀθ; drift is x*ᵀ(θ̂ − θ*), and lift is x*ᵀθ̃
-        drift**2 <= (width * error) ** 2,  # Cauchy–Schwarz
-        lift >= lift_share * c * width,
-        *[error <= c] * within,
-    ]
-    return smt.prove(premises, value >= best, EVERY_DIMENSION)
 
 
 @dataclass(frozen=True)
@@ -84,20 +71,13 @@ CLAIM = Claim(
     source="Lemma 2",
     statement=STATEMENT,
     headline="search",
+    departures=[
+        "The paper's UᵀZ and ‖U‖ are written as x*ᵀθ̃ and ‖x*‖_{V⁻¹}, which they equal.",
+    ],
     checks=[
-        Check(
-            "chain",
-            "smt",
-            "The two conditions give J(θ̂ + θ̃) ≥ J(θ*)",
-            chain,
-            [
-                Control(
-                    "less-lift",
-                    "0.99c in the first condition",
-                    {"lift_share": sympy.Rational(99, 100)},
-                ),
-                Control("no-ellipsoid", "Without the second condition", {"within": False}),
-            ],
+        formal.kernel(
+            "Lemma 2",
+            Theorem("lemma_2", "‖_A ≤ c", "‖_A ≤ 2 * c"),
         ),
         Check(
             "search",

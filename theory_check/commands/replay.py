@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from theory_check.claims import CLAIM_IDS, load_claims
 from theory_check.claims.own import load_own_claims
+from theory_check.claims.replaced import REPLACED
 from theory_check.commands.work import approve, exit_status, hire, run_with_progress
 from theory_check.errors import InputError
 from theory_check.evidence.checking import check_result, check_tasks, erratum_task, instances
@@ -24,30 +25,38 @@ def run(options: Namespace) -> int:
         near = get_close_matches(name, recorded)
         hint = f"; did you mean {' or '.join(near)}?" if near else ""
         raise InputError(f"{options.results} has no check {name!r}{hint}")
+    facts = recorded[name]
+    if name in REPLACED:
+        print(f"{name} has been replaced by {REPLACED[name]}, which is run in its place.")
+        name, facts = REPLACED[name], {}
     own = load_own_claims(options.claims, CLAIM_IDS + STUDY_IDS)
     for claim in load_claims() + load_studies() + own:
         for erratum in claim.errata:
             if erratum_name(erratum) == name:
-                return _replay_erratum(claim, erratum, plan, recorded[name])
+                return _replay_erratum(claim, erratum, plan, facts)
         for check in claim.checks:
             if name in instances(claim, check, plan):
-                return _replay_check(claim, check, plan, recorded[name], options)
+                return _replay_check(claim, check, name, plan, facts, options)
     raise InputError(
         f"there is no check {name!r} to repeat; if it is your own, pass --claims FILE.py"
     )
 
 
 def _replay_check(
-    claim: Claim, check: Check, plan: Plan, recorded: Facts, options: Namespace
+    claim: Claim, check: Check, name: str, plan: Plan, recorded: Facts, options: Namespace
 ) -> int:
-    name, settings = options.check, instances(claim, check, plan)
+    settings = instances(claim, check, plan)
     others = settings.keys() - {name}
     tasks = [task for task in check_tasks(claim, check, plan) if task.name not in others]
-    tasks = [replace(task, local=claim.id not in CLAIM_IDS + STUDY_IDS) for task in tasks]
+    if claim.id not in CLAIM_IDS + STUDY_IDS:
+        tasks = [replace(task, local=True) for task in tasks]
     with hire(options) as workers:
         approve(tasks, workers, options)
         outcomes = {each.task: each.outcome for each in run_with_progress(tasks, workers)}
     result = check_result(claim, check, name, settings[name], outcomes)
+    if not recorded or Verdict.NOT_RUN in (recorded["verdict"], result.verdict):
+        print(f"{name}: {result.verdict}. {result.summary} Nothing is compared with the report.")
+        return exit_status([result.verdict])
     changes = differences(recorded, check_facts(check_record(result)))
     print_replay(
         f"{name}: {result.verdict}. {result.summary}", result.outcome, result.controls, changes

@@ -5,7 +5,16 @@ from dataclasses import replace
 from graphlib import TopologicalSorter
 from typing import Any
 
-from theory_check.evidence.model import Check, Claim, Control, Cost, Erratum, Outcome, Plan
+from theory_check.evidence.model import (
+    COQ_KINDS,
+    Check,
+    Claim,
+    Control,
+    Cost,
+    Erratum,
+    Outcome,
+    Plan,
+)
 from theory_check.evidence.results import (
     CheckResult,
     ClaimResult,
@@ -30,14 +39,15 @@ def _control_name(claim: Claim, check: Check, control: Control) -> str:
 
 def check_tasks(claim: Claim, check: Check, plan: Plan) -> Iterator[Task]:
     """The check at each of its settings, and then its controls."""
-    settings = instances(claim, check, plan)
+    settings, in_coq = instances(claim, check, plan), check.kind in COQ_KINDS
     for name, setting in settings.items():
         task = Task.planned(name, check.test, plan, setting, check.false_alarm)
-        yield replace(task, cost=check.cost(task.trial))
+        yield replace(task, cost=check.cost(task.trial), local=in_coq, threaded=in_coq)
     for control in check.controls if settings else ():
         name = _control_name(claim, check, control)
         task = Task.planned(name, check.test, plan, control.setting, check.false_alarm)
-        yield replace(task, changes=control.changes, cost=Cost(control.seconds))
+        cost = Cost(control.seconds)
+        yield replace(task, changes=control.changes, cost=cost, local=in_coq, threaded=in_coq)
 
 
 def erratum_task(erratum: Erratum, plan: Plan) -> Task:

@@ -12,6 +12,7 @@ _WORST_FIRST = (
     Verdict.OUTSIDE_HYPOTHESES,
     Verdict.VACUOUS,
     Verdict.ILLUSTRATION,
+    Verdict.NOT_RUN,
 )
 
 

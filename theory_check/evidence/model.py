@@ -13,9 +13,12 @@ from theory_check.evidence.plots import Plot, Table
 from theory_check.running.store import Store
 from theory_check.running.workers import Workers
 
-Kind: TypeAlias = Literal["monte-carlo", "property", "exact", "symbolic", "smt", "interval"]
+Kind: TypeAlias = Literal[
+    "monte-carlo", "property", "exact", "symbolic", "smt", "interval", "kernel", "tie"
+]
 Size = TypeVar("Size")
 
+COQ_KINDS = ("kernel", "tie")
 PROFILES = ("quick", "default", "full")
 
 
@@ -27,6 +30,7 @@ class Verdict(StrEnum):
     VACUOUS = "vacuous"
     ILLUSTRATION = "illustration"
     OUTSIDE_HYPOTHESES = "outside-hypotheses"
+    NOT_RUN = "not-run"
 
     @property
     def is_support(self) -> bool:
@@ -169,15 +173,6 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Step:
-    """A numbered step of a proof, with the checks that establish it or the result that it cites."""
-
-    text: str
-    checks: Sequence[str] = ()
-    cites: str = ""
-
-
-@dataclass(frozen=True)
 class Erratum:
     """A reading of a claim that is false as stated. `test` recomputes the witness."""
 
@@ -187,6 +182,8 @@ class Erratum:
     repair: str
     consequence: str
     test: Callable[[Trial], Outcome]
+    proof: str = ""
+    """The claim's check that proves the reading false, if there is one."""
 
 
 @dataclass(frozen=True)
@@ -200,6 +197,9 @@ class Claim:
     source: str = "your claim"
     rests_on: Sequence[str] = ()
     headline: str = ""
-    steps: Sequence[Step] = ()
+    steps: Sequence[str] = ()
+    """The argument, in words."""
     errata: Sequence[Erratum] = ()
     remarks: Sequence[Callable[[], str]] = ()
+    departures: Sequence[str] = ()
+    """Where its formal statement is narrower than its source, or its proof takes another route."""

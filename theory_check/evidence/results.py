@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from theory_check.evidence.combining import weakest
-from theory_check.evidence.model import Check, Claim, Control, Erratum, Outcome, Step, Verdict
+from theory_check.evidence.model import Check, Claim, Control, Erratum, Outcome, Verdict
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,6 @@ def erratum_name(erratum: Erratum) -> str:
     return f"erratum.{erratum.id}"
 
 
-StepStatus = Literal["proved", "tested", "cited", "open"]
-
-
 @dataclass(frozen=True)
 class ClaimResult:
     claim: Claim
@@ -84,16 +81,9 @@ class ClaimResult:
     """The claims that it rests on, so far as they were run."""
     errata: Sequence[ErratumResult] = ()
 
-    def status(self, step: Step) -> StepStatus:
-        verdicts = [result.verdict for result in self.checks if result.check.id in step.checks]
-        verdict = weakest(verdicts) if verdicts else None
-        if verdict in (Verdict.REFUTED, Verdict.INCONCLUSIVE):
-            return "open"
-        if step.cites:
-            return "cited"
-        if verdict is Verdict.PROVED:
-            return "proved"
-        return "tested" if verdict is Verdict.SUPPORTED else "open"
+    @property
+    def kernel_checks(self) -> list[CheckResult]:
+        return [result for result in self.checks if result.check.kind == "kernel"]
 
     @cached_property
     def foundations(self) -> dict[str, "ClaimResult"]:
@@ -114,13 +104,14 @@ class ClaimResult:
             return Verdict.INCONCLUSIVE
         if not own.is_support:
             return own
-        steps = self.claim.steps
-        proved = all(self.status(s) == "proved" for s in steps) if steps else own is Verdict.PROVED
+        if self.kernel_checks:  # they prove the claim whole, with all that it rests on
+            accepted = all(result.verdict is Verdict.PROVED for result in self.kernel_checks)
+            return Verdict.PROVED if accepted else Verdict.SUPPORTED
         grounded = all(
             name in self.premises and self.premises[name].verdict is Verdict.PROVED
             for name in self.claim.rests_on
         )
-        return Verdict.PROVED if proved and grounded else Verdict.SUPPORTED
+        return Verdict.PROVED if own is Verdict.PROVED and grounded else Verdict.SUPPORTED
 
     @property
     def evidence(self) -> str:
@@ -135,8 +126,9 @@ class ClaimResult:
         sentence = ranked[0].outcome.gist or ranked[0].summary
         if not verdict.is_support:
             return ranked[0].summary
-        if verdict is Verdict.PROVED and self.claim.steps:
-            return f"Every step is proved by machine. {sentence}"
+        if verdict is Verdict.PROVED and self.kernel_checks:
+            tested = ranked[0].check.id == self.claim.headline and ranked[0].verdict.counts
+            return "Coq's kernel accepted the proof." + f" {sentence}" * tested
         if self.claim.headline not in ("", ranked[0].check.id):
             return f"The main check is no evidence at these settings. Another found: {sentence}"
         return sentence

@@ -26,7 +26,9 @@ class Task:
     changes: Mapping[str, Any] = field(default_factory=dict)
     cost: Cost = field(default_factory=Cost)
     local: bool = False
-    """Whether it runs in this process, as a user's code does, which may not pickle."""
+    """Whether it runs in this process and is never cached, as a user's code and Coq's checks."""
+    threaded: bool = False
+    """Whether a local task may use this machine's other cores."""
 
     @classmethod
     def planned(
@@ -82,7 +84,8 @@ def run_tasks(
 
     A task that would keep one worker busy after the others had finished gets all the workers.
     """
-    yield from (_finish(task) for task in tasks if task.local)
+    here = Workers(workers.count if workers.is_local else 1)
+    yield from (_finish(task, here if task.threaded else None) for task in tasks if task.local)
     queue = sorted((task for task in tasks if not task.local), key=lambda task: -task.cost.seconds)
     while stragglers := [each for each in queue if _is_straggler(each.cost, queue, workers.count)]:
         queue = [task for task in queue if task is not stragglers[0]]

@@ -1,7 +1,6 @@
-"""The map of the argument: what rests on what, and what is taken on trust."""
+"""The map of the argument: what rests on what."""
 
 import textwrap
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
@@ -10,7 +9,6 @@ from theory_check.evidence.results import ClaimResult
 from theory_check.report.figures import new_figure, png
 from theory_check.report.findings import Findings
 from theory_check.report.layout import layout
-from theory_check.report.markup import bullets
 
 MAP = "figures/map.png"
 MAIN_THEOREM = "ensemble-regret"
@@ -27,39 +25,8 @@ _NO_EVIDENCE = "#E0E0E0"
 def map_section(findings: Findings) -> Iterator[str]:
     if not findings.claims:
         return
-    steps = Counter(each.status(step) for each in findings.claims for step in each.claim.steps)
     yield "## The map of the argument"
     yield f"![What rests on what, coloured by verdict]({MAP})"
-    yield bool(steps) * (
-        f"Of {steps.total()} steps, {steps['proved']} are proved by machine, {steps['tested']} are "
-        f"tested, {steps['cited']} cite a known result, and {steps['open']} are open."
-    )
-    for theorem in findings.claims:
-        if theorem.claim.id == MAIN_THEOREM:
-            yield from _trusted(theorem, partial=bool(findings.omitted))
-
-
-def _trusted(theorem: ClaimResult, partial: bool) -> Iterator[str]:
-    cited: dict[str, list[str]] = defaultdict(list)
-    tested = []
-    for each in [theorem, *theorem.foundations.values()]:
-        link = f"[{each.claim.id}]({each.claim.id}.md#the-argument)"
-        for place, step in enumerate(each.claim.steps, 1):
-            if step.cites:
-                cited[step.cites].append(link)
-            elif each.status(step) == "tested":
-                tested.append(f"step {place} of {link}")
-    yield f"Theorem 1 takes these results on trust{', among the claims in this report' * partial}:"
-    yield bullets(f"{result} ({', '.join(links)})" for result, links in cited.items()) or "None."
-    yield (
-        "The provers are also told the elementary facts printed with each proof: the triangle and "
-        "Cauchy–Schwarz inequalities, the union bound, and the order of quadratic forms."
-        + (
-            " These steps are argued in words and tested, but not proved by machine: "
-            f"{', '.join(tested)}."
-        )
-        * bool(tested)
-    )
 
 
 class Node(NamedTuple):
@@ -69,13 +36,11 @@ class Node(NamedTuple):
     source: str
     verdict: Verdict
     premises: list[str]
-    cites: bool
 
     @classmethod
     def of(cls, result: ClaimResult) -> Self:
         claim = result.claim
-        cites = any(step.cites for step in claim.steps)
-        return cls(claim.id, claim.source, result.verdict, list(result.premises), cites)
+        return cls(claim.id, claim.source, result.verdict, list(result.premises))
 
 
 def draw_map(claims: Sequence[Node]) -> bytes:
@@ -98,7 +63,6 @@ def draw_map(claims: Sequence[Node]) -> bytes:
             "ec": "#444",
         }
         box["lw"] = 2.5 if each.id == MAIN_THEOREM else 1
-        box["ls"] = "--" if each.cites else "-"
         label = f"{each.id}\n{textwrap.shorten(each.source, 30)}".replace("$", r"\$")
         boxes[each.id] = axes.text(
             *places[each.id], label, ha="center", va="center", size=9.5, bbox=box, zorder=3
@@ -117,6 +81,5 @@ def draw_map(claims: Sequence[Node]) -> bytes:
             )
     shown = [verdict for verdict in Verdict if any(each.verdict is verdict for each in claims)]
     handles = [Patch(fc=_FILLS.get(each, _NO_EVIDENCE), ec="#444", label=each) for each in shown]
-    handles.append(Patch(fc="white", ec="#444", ls="--", label="cites a known result"))
     figure.legend(handles=handles, loc="lower center", ncols=len(handles), frameon=False)
     return png(figure)

@@ -6,6 +6,8 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from theory_check.claims.formal import TRUSTED_FILES
+from theory_check.evidence.model import Verdict
 from theory_check.evidence.plots import Table
 from theory_check.evidence.results import CheckResult, ClaimResult, ControlResult
 from theory_check.report.figures import figure_name
@@ -32,6 +34,7 @@ def claim_page(result: ClaimResult, findings: Findings) -> str:
                 "The claim is checked as corrected."
                 for each in result.errata
             ),
+            *_formal_statement(result),
             *measurements(result),
             *_argument(result),
             "## Run it again",
@@ -93,7 +96,7 @@ def _rows(result: ClaimResult) -> Iterator[list[str]]:
             check.check.kind,
             statement,
             badge(check.verdict),
-            caught(check.controls),
+            caught([] if check.verdict is Verdict.NOT_RUN else check.controls),
         ]
 
 
@@ -119,12 +122,12 @@ def _setting(check: CheckResult) -> str:
 def _margins(check: CheckResult) -> Iterator[str]:
     outcome = check.outcome
     yield f"**{_short(check)}**, {check.verdict}. {typeset(check.summary)}"
-    label = "Domain" if check.check.kind in ("symbolic", "smt", "interval") else "Setting"
+    label = "Domain" if check.check.kind in ("symbolic", "smt", "interval", "kernel") else "Setting"
     facts = [f"{label}: {typeset(_setting(check))}."] if _setting(check) else []
     if outcome.samples:
         facts.append(f"Samples: {outcome.samples:,}.")
     yield bullets(facts)
-    if outcome.formal:
+    if outcome.formal and check.check.kind != "kernel":
         statement = "\n".join(outcome.formal)
         yield (
             "<details><summary>As the prover had "
@@ -143,7 +146,7 @@ def _margins(check: CheckResult) -> Iterator[str]:
 def _controls(result: ClaimResult) -> Iterator[str]:
     for check_id in dict.fromkeys(check.check.id for check in result.checks):
         group = [check for check in result.checks if check.check.id == check_id]
-        if not group[0].controls:
+        if not group[0].controls or group[0].verdict is Verdict.NOT_RUN:
             continue
         sentences = [
             f"{_short(check)} detects {typeset(check.outcome.detects)}."
@@ -185,17 +188,19 @@ def _control_line(result: ControlResult) -> str:
     return line
 
 
-def _argument(result: ClaimResult) -> Iterator[str]:
-    if not result.claim.steps:
+def _formal_statement(result: ClaimResult) -> Iterator[str]:
+    if not result.kernel_checks:
         return
-    yield "## The argument"
-    lines = []
-    for place, step in enumerate(result.claim.steps, 1):
-        grounds = [f"Cited: {step.cites}"] if step.cites else []
-        grounds += (
-            [f"Checked by {', '.join(f'`{name}`' for name in step.checks)}."] if step.checks else []
-        )
-        lines.append(
-            f"{place}. **{result.status(step).capitalize()}.** {step.text} {' '.join(grounds)}"
-        )
-    yield "\n".join(lines)
+    yield "## The formal statement"
+    files = " and ".join(f"[{name}]({name})" for name in TRUSTED_FILES)
+    yield f"To compare it with the paper, read {files}."
+    for check in result.kernel_checks:
+        if check.outcome.formal:
+            yield "```coq\n" + "\n".join(check.outcome.formal) + "\n```"
+    yield bullets(map(typeset, result.claim.departures))
+
+
+def _argument(result: ClaimResult) -> Iterator[str]:
+    if result.claim.steps:
+        yield "## The argument, in words"
+        yield "\n".join(f"{place}. {step}" for place, step in enumerate(result.claim.steps, 1))

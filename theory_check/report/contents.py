@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import joblib
 
+from theory_check.claims.formal import FOLDER, TRUSTED_FILES
 from theory_check.evidence.model import Claim
 from theory_check.report.argument_map import MAP, Node, draw_map
 from theory_check.report.claim_page import claim_page
@@ -15,7 +16,9 @@ from theory_check.report.summary_page import summary_page
 
 
 def page_names(claims: Sequence[Claim]) -> list[str]:
-    return ["README.md", "results.json", "errata.md", *(f"{claim.id}.md" for claim in claims)]
+    pages = ["README.md", "results.json", "errata.md", *(f"{claim.id}.md" for claim in claims)]
+    is_formal = any(check.kind == "kernel" for claim in claims for check in claim.checks)
+    return pages + list(TRUSTED_FILES) * is_formal
 
 
 def render(findings: Findings, jobs: int) -> dict[str, bytes]:
@@ -24,6 +27,8 @@ def render(findings: Findings, jobs: int) -> dict[str, bytes]:
     pages |= {"README.md": summary_page(findings), "results.json": results_json(findings)}
     if findings.has_errata_page:
         pages["errata.md"] = errata_page(findings)
+    if any(each.kernel_checks for each in findings.claims):
+        pages |= {name: (FOLDER / name).read_text(encoding="utf-8") for name in TRUSTED_FILES}
     drawings = {
         name: joblib.delayed(draw)(plot)
         for check in findings.checks

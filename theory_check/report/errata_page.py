@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from theory_check.evidence.model import Verdict
 from theory_check.evidence.results import ClaimResult, ErratumResult
 from theory_check.report.claim_page import replay_commands
 from theory_check.report.findings import Findings
@@ -44,6 +45,9 @@ def _erratum(claim: ClaimResult, result: ErratumResult, findings: Findings) -> I
     yield f"[{claim.claim.id}]({claim.claim.id}.md) · NeurIPS 2024 version · {status}"
     yield f"**Stated.** {typeset(erratum.stated)}"
     yield f"**Witness.** {typeset(result.outcome.summary)}"
+    for check in claim.kernel_checks:
+        if check.check.id == erratum.proof and check.verdict is Verdict.PROVED:
+            yield f"**Proof.** {typeset(check.summary)} See [{check.id}]({claim.claim.id}.md)."
     yield f"**Repair.** {typeset(erratum.repair)}"
     yield f"**Consequence.** {typeset(erratum.consequence)}"
     yield replay_commands(findings, [result.id])

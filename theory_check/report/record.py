@@ -11,7 +11,7 @@ import numpy as np
 
 from theory_check.bandits.problem import OwnSetting, Problem
 from theory_check.errors import InputError
-from theory_check.evidence.model import PROFILES, Claim, Outcome, Plan
+from theory_check.evidence.model import PROFILES, Claim, Outcome, Plan, Verdict
 from theory_check.evidence.results import CheckResult, ClaimResult, ErratumResult
 from theory_check.report.facts import Facts, check_facts, erratum_facts
 from theory_check.report.findings import Findings
@@ -83,6 +83,7 @@ def check_record(result: CheckResult) -> Any:
             **_outcome_record(each.outcome),
         }
         for each in result.controls
+        if result.verdict is not Verdict.NOT_RUN
     ]
     return plain_data(record)
 
@@ -108,10 +109,7 @@ def _claim_record(result: ClaimResult) -> dict[str, Any]:
         "verdict": result.verdict,
         "evidence": result.evidence,
         "rests_on": claim.rests_on,
-        "steps": [
-            {"status": result.status(step), "checks": step.checks, "cites": step.cites}
-            for step in claim.steps
-        ],
+        "steps": [],  # a key of schema 1
         "checks": [check_record(check) for check in result.checks],
     }
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from theory_check.bandits.problem import OwnSetting
 from theory_check.claims import CLAIM_IDS
+from theory_check.claims.formal import PROOFS
 from theory_check.evidence.budget import REPORT_FALSE_ALARM
 from theory_check.evidence.model import Verdict
 from theory_check.evidence.results import ClaimResult
@@ -26,18 +27,20 @@ PAPER = (
 SLACK_FIGURE = "slack.where-it-goes"
 
 MEANINGS = {
-    Verdict.PROVED: "Shown by machine for all values in the domain that its page states.",
+    Verdict.PROVED: "A prover accepted that statement in this run, and no check refutes it.",
     Verdict.SUPPORTED: "Tested and not refuted, by tests that caught their controls.",
     Verdict.REFUTED: "Comes with a witness, and a command that replays it.",
     Verdict.INCONCLUSIVE: "Too few samples, a solver gave up, a crash, or a control got through.",
     Verdict.VACUOUS: "Could not have failed at these settings. No evidence.",
     Verdict.ILLUSTRATION: "Shown for its picture. No evidence.",
     Verdict.OUTSIDE_HYPOTHESES: "The claim does not cover these settings. No evidence.",
+    Verdict.NOT_RUN: "It needs Coq, which this run did not have. No evidence, and no failure.",
 }
 
 NOTATION = (
     "There are K arms x in ℝ^d with ‖x‖ ≤ 1, and T rounds. Pulling X_t yields Y_t = X_tᵀθ* + η_t, "
-    "with ‖θ*‖ ≤ S and σ-sub-Gaussian η_t. x* is a best arm, and J(θ) = max_x xᵀθ. "
+    "with ‖θ*‖ ≤ S for some S > 0, and σ-sub-Gaussian η_t. "
+    "x* is a best arm, and J(θ) = max_x xᵀθ. "
     "V_t = λI + Σ X_iX_iᵀ, and θ̂ is the ridge estimate. Member j of m holds θ̂ + θ̃ʲ, where "
     "θ̃ʲ = V⁻¹(Wʲ + Σ X_iZ_iʲ); at scale s, W has covariance λs²I and Z has variance s². "
     "L_t = d·log(1 + t/(dλ)), β_t = σ√(L_t + 2·log(1/δ)) + √λ·S, and p_N = P(N(0, 1) ≥ 1)."
@@ -60,6 +63,11 @@ def _tally(results: Sequence[ClaimResult]) -> str:
 def caveats(findings: Findings) -> Iterator[str]:
     if findings.omitted:
         yield f"This report is partial: it leaves out {counted(len(findings.omitted), 'claim')}."
+    if skipped := [check for check in findings.checks if check.verdict is Verdict.NOT_RUN]:
+        yield (
+            f"Not run: {counted(len(skipped), 'check')} by Coq. {skipped[0].summary} "
+            f"`make proofs` installs Coq {PROOFS.version} and its libraries, or names the versions."
+        )
     if findings.plan.setting:
         verdicts = Counter(
             check.verdict for check in findings.checks if check.setting == findings.plan.setting

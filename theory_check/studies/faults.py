@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from theory_check.claims import concentration_steps, load_claims, optimism_constants
+from theory_check.claims import load_claims, optimism_constants
 from theory_check.claims.common.implementation import planted
 from theory_check.claims.common.wrong_ensembles import Wrong
 from theory_check.evidence.combining import for_each
@@ -21,7 +21,6 @@ STATEMENT = """
 Wrong versions of the algorithm and of its constants, of the kinds that people write, are put
 through the report's own checks. The right version must pass them all, and each wrong one must be
 caught by at least one. A dash in the tables below means that the check does not use what is wrong.
-A wrong constant is put into a check's conclusion, while its premises keep the right one.
 """
 
 ALGORITHM_CHECKS = (
@@ -34,9 +33,6 @@ ALGORITHM_CHECKS = (
 CONSTANT_CHECKS = (
     "ridge-ellipsoid.display",
     "concentration.display",
-    "ridge-ellipsoid.radius",
-    "concentration.radius-sum",
-    "concentration.triangle",
     "optimism.constant",
     "optimism.union-bound",
 )
@@ -77,6 +73,10 @@ def with_single_logarithm(setting: Setting) -> Any:
     return ridge_radius(replace(setting, delta=sympy.sqrt(setting.delta)))
 
 
+def without_root_d(setting: Setting) -> Any:
+    return perturbation_radius(setting) - ridge_radius(setting) * sympy.sqrt(setting.dim)
+
+
 def without_union_bound(setting: Setting) -> Any:
     return perturbation_radius(setting).subs(2 * setting.horizon / setting.delta, 1 / setting.delta)
 
@@ -97,7 +97,7 @@ def unsquared(reading: Reading) -> Any:
 WRONG_CONSTANTS = [
     Control("no-root-lam", "β with S for √λ·S", {"ridge": without_root_lam}),
     Control("single-log", "β with log(1/δ) for 2·log(1/δ)", {"ridge": with_single_logarithm}),
-    Control("no-root-d", "γ̃ without its √d", {"perturbation": concentration_steps.without_root_d}),
+    Control("no-root-d", "γ̃ without its √d", {"perturbation": without_root_d}),
     Control("no-union", "γ̃ with δ for δ/2T", {"perturbation": without_union_bound}),
     Control("no-martingale", "γ̃ without Lemma 8's term", {"perturbation": without_martingale}),
     Control("no-beta", "γ without its β_T", {"gamma": perturbation_radius}),
@@ -124,8 +124,8 @@ STUDY = Claim(
             tabulated=True,
         ),
         Check(
-            "constants",
-            "smt",
+            "formulas",
+            "symbolic",
             "The right constants pass the proofs that are given the wrong ones",
             partial(battery, names=CONSTANT_CHECKS),
             WRONG_CONSTANTS,

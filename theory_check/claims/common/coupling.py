@@ -49,7 +49,7 @@ class Table:
         return np.array(rows)
 
     def ensemble_path(self, select: Callable[[int], int]) -> Array:
-        return self.play(PlainEnsemble(len(self.noise), self.lam, _ByColumn(self), select))
+        return self.play(PlainEnsemble(len(self.noise), self.lam, ByColumn(self), select))
 
     def linphe_path(self) -> Array:
         solve = _solve_exactly if self.arms.dtype == object else np.linalg.solve
@@ -57,7 +57,7 @@ class Table:
 
 
 @dataclass
-class _ByColumn:
+class ByColumn:
     """The ensemble takes every Wʲ at the start, and column t of Z in round t."""
 
     table: Table

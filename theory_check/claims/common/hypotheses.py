@@ -1,6 +1,5 @@
 """Measuring Theorem 2's two hypotheses on a policy that is claimed to meet them."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from theory_check.bandits.descriptions import Description, LinTS
@@ -8,11 +7,9 @@ from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem
 from theory_check.claims.common.problems import SMALL, given_lam, given_perturbation
 from theory_check.claims.common.sampling import sample
-from theory_check.claims.common.symbols import delta, norms
 from theory_check.engine.trace import Trace
-from theory_check.evidence import smt
 from theory_check.evidence.exhaustive import ROUNDING
-from theory_check.evidence.model import Check, Control, Outcome, Trial
+from theory_check.evidence.model import Control, Outcome, Trial
 from theory_check.evidence.rates import Tally, at_least, runs_for_floor
 from theory_check.theory.setting import Setting
 
@@ -58,20 +55,3 @@ UNPERTURBED = Control(
     {"policy": greedy},
     replace(SMALL, lam=100.0),
 )
-
-
-def failure_sum_check(events: Sequence[str], each_round: Sequence[str] = ()) -> Check:
-    """The union bound over events that fail with probability δ, or δ/T in each of T rounds."""
-    count = len(events) + len(each_round)
-
-    def test(trial: Trial, deltas: int = count) -> Outcome:
-        total, horizon = norms("P_any T")
-        whole, single = norms(" ".join(events)), [norms(name)[0] for name in each_round]
-        premises = [horizon >= 1, total <= sum(whole) + horizon * sum(single)]
-        premises += [each <= delta for each in whole] + [each <= delta / horizon for each in single]
-        return smt.prove(premises, total <= deltas * delta, "all δ > 0 and T ≥ 1")
-
-    control = Control("one-less", f"{count - 1}δ in place of {count}δ", {"deltas": count - 1})
-    return Check(
-        "failure-sum", "smt", f"The chances of failure add up to {count}δ", test, [control]
-    )

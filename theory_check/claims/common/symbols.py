@@ -11,7 +11,6 @@ gamma, p, scale = sympy.symbols("γ p s", positive=True)
 
 IN_RANGE = [d >= 1, T >= 1, delta < 1]
 EVERY_SETTING = "all d ≥ 1, T ≥ 1, 0 < δ < 1, λ > 0, σ ≥ 0 and S ≥ 0"
-LARGE_LAM = EVERY_SETTING.replace("λ > 0", "λ ≥ 1")
 EVERY_DIMENSION = "every dimension: norms and inner products are reals, tied by the premises below"
 EVERY_SIZE = "every dimension d and number of pulls t"
 
