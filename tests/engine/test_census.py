@@ -27,6 +27,34 @@ def test_the_census_sees_the_members_that_played(members):
     assert np.mean(margin < 1e-9) == pytest.approx(1 / members, abs=0.03)
 
 
+@pytest.mark.parametrize("members", [5, 2003])  # with a short backlog, and with a long one
+def test_the_surveys_are_those_of_a_direct_count_of_the_members(members):
+    policy, cap, best = tc.Ensemble(members, 1.5, 0.2), 3.0, PROBLEM.best_arm
+
+    def count(state):
+        def sizes(rows):
+            return np.sqrt(np.einsum("ji,ik,jk->j", rows, state.gram, rows))
+
+        tildes = state.members - state.estimate
+        lifted = tildes @ best >= policy.scale * np.sqrt(best @ np.linalg.solve(state.gram, best))
+        counting = lifted & (sizes(tildes) <= cap)
+        return [lifted.mean(), counting.mean(), sizes(state.members - PROBLEM.theta).max()]
+
+    def errors(trace):
+        surveys = np.stack([trace.optimistic_fraction, trace.counting_fraction, trace.radius], 2)
+        return surveys - trace.observed
+
+    rounds = np.array([1, 2, 3, 4, 7, 16, 17, 33, 54])
+    experiment = Experiment(PROBLEM, policy, rounds, Census(cap=cap), observe=count)
+    assert np.abs(summarise_runs(experiment, errors, 3, np.random.SeedSequence(0))).max() < 1e-9
+
+
+def test_a_seed_gives_the_census_of_version_0_1_0():
+    runs = tc.simulate(PROBLEM, tc.Ensemble(2003), 70, 2, census=True)
+    assert runs.regret == pytest.approx([16.686364467010176, 7.316000509991545], rel=1e-9)
+    assert runs.radius[:, -1] == pytest.approx([6.294326190207568, 4.42979467633329], rel=1e-9)
+
+
 def test_the_census_has_the_law_of_the_plain_members():
     policy, horizon, rng = tc.Ensemble(2, 1.5, 3.0), 30, np.random.default_rng(0)
     radii = []

@@ -8,13 +8,13 @@ from scipy import integrate, stats
 from theory_check.bandits.laws import LAWS, NOISES, draw
 from theory_check.engine import ziggurat
 from theory_check.engine.draws import draw_index, draw_sum
-from theory_check.engine.lanes import padded, store
+from theory_check.engine.lanes import padded
 from theory_check.engine.streams import (
     draw_from_remainder,
     fill_normal,
+    fill_words,
     new_stream,
     next_word,
-    next_words,
     reseed,
 )
 
@@ -31,7 +31,7 @@ def seeded(stream):
 def words(stream, count):
     out = np.empty((count, 9), np.uint64)
     for row in range(count):
-        store(out[row], 0, next_words(stream))
+        fill_words(stream, out[row, :8])
         out[row, 8] = next_word(stream)
     return out
 

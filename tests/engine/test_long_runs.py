@@ -45,8 +45,8 @@ def test_a_run_that_is_past_2_to_the_32_keeps_its_counts_and_its_widths():
     arms = np.array([[1, 0], [np.cos(1e-3), np.sin(1e-3)]])
     start, rounds = 2**33, 2**20
     experiment = Experiment(tc.Problem(arms, [0, 0]), tc.LinTS(), np.array([start + rounds]))
-    game, policy = new_game(experiment.problem, 1.0, False), compile_policy(experiment)
     trace, seeds = Trace(*np.empty((len(Trace._fields), 1, 1))), np.ones((1, 2, *SEED_SHAPE), "u8")
+    game, policy = new_game(experiment.problem, 1.0, False, trace), compile_policy(experiment)
     state = (policy, game, experiment.checkpoints, trace, seeds, new_stream(), new_stream())
     player(type(policy))(*state, (0, 0, 0))
     game.pulls[:2] = start - 1000, 1000

@@ -35,6 +35,11 @@ class Census:
     cap: float = math.inf
 
 
+def backlog_rounds(members: int) -> int:
+    """The rounds that a census lets wait. More spare the cache, but slow the selected member."""
+    return 4 if members < 2000 else 16
+
+
 @dataclass(frozen=True)
 class Experiment:
     """`checkpoints` are the rounds to record, ascending from 1. The last is the horizon.
@@ -129,7 +134,7 @@ class Workload:
             floats += 3 * self.policy.members * dim
         elif isinstance(self.policy, AnyEnsemble):
             if self.census:
-                floats += self.policy.members * (self.dim + 4)
+                floats += self.policy.members * (self.dim + 3 + backlog_rounds(self.policy.members))
             else:
                 floats += min(self.policy.members, self.horizon) * (dim + (arms or self.dim * dim))
         return 8 * floats

@@ -13,6 +13,7 @@ from theory_check.bandits.problem import Problem
 from theory_check.engine.jit import kernel
 from theory_check.engine.lanes import load, padded, padded_copy, store
 from theory_check.engine.streams import Stream, draw_normal
+from theory_check.engine.trace import Trace
 from theory_check.engine.vectors import add, combine, dot, length, multiply, starts
 
 TIE = 1e-12
@@ -45,13 +46,15 @@ class Game(NamedTuple):
     theta: Array  # θ_t, which the policy writes
     arm: Array  # the latest arm
     latest: Array  # (5,)
-    census: Array  # (3,) what a policy that holds every member saw of them
+    surveys: tuple[Array, Array, Array]  # the census fields of the trace, run after run
+    surveyed: Array  # (1,) how many entries of each are filled
     scores: Array  # (K,) scratch
     work: Array  # (2, d) scratch for this module
     spare: Array  # (d,) scratch for its callers
 
 
-def new_game(problem: Problem, lam: float, bayesian: bool) -> Game:
+def new_game(problem: Problem, lam: float, bayesian: bool, trace: Trace) -> Game:
+    """For the runs that are to fill `trace`, in order."""
     dim = problem.dim
     arms = np.empty((0, dim)) if problem.arms is None else problem.arms
     coordinates = padded_copy(arms.T)
@@ -77,7 +80,12 @@ def new_game(problem: Problem, lam: float, bayesian: bool) -> Game:
         theta=padded(dim),
         arm=padded(dim),
         latest=np.zeros(5),
-        census=np.full(3, np.nan),
+        surveys=(
+            trace.optimistic_fraction.ravel(),
+            trace.counting_fraction.ravel(),
+            trace.radius.ravel(),
+        ),
+        surveyed=np.zeros(1, np.int64),
         scores=padded(len(arms)),
         work=padded(2, dim),
         spare=padded(dim),
@@ -111,6 +119,14 @@ def restart(game: Game) -> None:
     game.moment[:] = 0.0
     game.pulls[:] = 0.0
     game.latest[:] = 0.0
+
+
+@kernel
+def note_survey(game: Game, optimistic: float, counting: float, radius: float) -> None:
+    """A census calls this once for each checkpoint, in order, by the end of the run."""
+    at = game.surveyed[0]
+    game.surveys[0][at], game.surveys[1][at], game.surveys[2][at] = optimistic, counting, radius
+    game.surveyed[0] += 1
 
 
 @kernel

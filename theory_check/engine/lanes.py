@@ -98,7 +98,6 @@ _define(operator.add, _BUILDER.fadd, _BUILDER.add)
 _define(operator.iadd, _BUILDER.fadd, _BUILDER.add)
 _define(operator.sub, _BUILDER.fsub)
 _define(operator.mul, _BUILDER.fmul)
-_define(operator.and_, None, _BUILDER.and_)
 _define(operator.or_, None, _BUILDER.or_)
 _define(operator.xor, None, _BUILDER.xor)
 _define(operator.lshift, None, _BUILDER.shl)
@@ -148,18 +147,33 @@ def store(typing: Any, array: Any, start: Any, vector: Any) -> Any:
 
 
 @_primitive
-def gather(typing: Any, table: Any, places: Any) -> Any:
-    """table[place], lane by lane."""
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start reading an entry into the cache. It may lie past the array's end."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = builder.bitcast(_address(context, builder, array, *values), cgutils.voidptr_t)
+        arguments = [address, *map(ir.IntType(32), (0, 3, 1))]  # to read, in every level, as data
+        kind = ir.FunctionType(ir.VoidType(), [each.type for each in arguments])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, arguments)
+
+    return types.void(array, types.intp), emit
+
+
+@_primitive
+def gather(typing: Any, table: Any, words: Any, start: Any, mask: Any) -> Any:
+    """table[word & mask], for a vector of words. They come faster from memory than from lanes."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         found = context.get_constant_null(signature.return_type)
-        for lane in map(ir.IntType(32), range(places.width)):
-            place = builder.extract_element(values[1], lane)
-            entry = builder.load(_address(context, builder, table, values[0], place))
-            found = builder.insert_element(found, entry, lane)
+        for lane in range(LANES):
+            at = builder.add(values[2], values[2].type(lane))
+            word = builder.load(_address(context, builder, words, values[1], at))
+            address = _address(context, builder, table, values[0], builder.and_(word, values[3]))
+            found = builder.insert_element(found, builder.load(address), ir.IntType(32)(lane))
         return found
 
-    return Vector(table.dtype, places.width)(table, places), emit
+    return Vector(table.dtype, LANES)(table, words, types.intp, types.int64), emit
 
 
 @_primitive

@@ -104,9 +104,6 @@ def _record(game: Game, trace: Trace, at: tuple[int, int], index: int) -> None:
     rise = dot(game.best_arm, game.theta) - dot(game.best_arm, game.spare)
     trace.lift[at] = rise / width(game, game.best_arm)
     trace.excess_value[at] = dot(game.arm, game.theta) - dot(game.best_arm, game.truth)
-    trace.optimistic_fraction[at] = game.census[0]
-    trace.counting_fraction[at] = game.census[1]
-    trace.radius[at] = game.census[2]
 
 
 @pasted

@@ -37,7 +37,7 @@ def play(experiment: Experiment, seed: np.random.SeedSequence, runs: range) -> T
 def _play_compiled(
     experiment: Experiment, runs: range, seeds: Array, columns: Array, notebook: Notebook | None
 ) -> None:
-    game = new_game(experiment.problem, experiment.policy.lam, experiment.bayesian)
+    game = new_game(experiment.problem, experiment.policy.lam, experiment.bayesian, Trace(*columns))
     policy, streams = compile_policy(experiment), (new_stream(), new_stream())
     kind: type = type(policy)
     checkpoints = np.array(experiment.checkpoints, np.int64)

@@ -19,14 +19,16 @@ from theory_check.engine.lanes import (
     load,
     lowest_bit,
     padded,
+    prefetch,
     store,
 )
-from theory_check.engine.ziggurat import EDGES, REMAINDER, SLICE_BITS, SLICES, WIDTHS
+from theory_check.engine.ziggurat import EDGES, GUIDE, HEIGHTS, REMAINDER, SLICES, WIDTHS
 
 SEED_SHAPE = (3, LANES + 1)
 RANDOM_BITS = 53
 
 _BLOCK = 64  # a bit for each in one word
+_AHEAD = 4 * _BLOCK
 _WARM_UP = 12
 _TWO = np.float64(2).view(np.uint64)
 _curve = kernel(ziggurat.curve)
@@ -58,14 +60,17 @@ def next_word(stream: Stream) -> Any:
 
 
 @kernel
-def next_words(stream: Stream) -> Any:
+def fill_words(stream: Stream, out: Array) -> None:
+    """Entry i of a padded vector comes from generator i mod 8."""
     rows = stream.state
-    after = _step(load(rows[0], 0), load(rows[1], 0), load(rows[2], 0), load(rows[3], 0))
-    store(rows[0], 0, after[1])
-    store(rows[1], 0, after[2])
-    store(rows[2], 0, after[3])
-    store(rows[3], 0, after[4])
-    return after[0]
+    a, b, c, counter = load(rows[0], 0), load(rows[1], 0), load(rows[2], 0), load(rows[3], 0)
+    for at in range(0, len(out), LANES):
+        words, a, b, c, counter = _step(a, b, c, counter)
+        store(out, at, words)
+    store(rows[0], 0, a)
+    store(rows[1], 0, b)
+    store(rows[2], 0, c)
+    store(rows[3], 0, counter)
 
 
 @out_of_line
@@ -77,7 +82,7 @@ def reseed(stream: Stream, seeds: Array) -> None:
         stream.state[3, column] = 1
     for _ in range(_WARM_UP):
         next_word(stream)
-        next_words(stream)
+        fill_words(stream, stream.normals[:LANES].view(np.uint64))
     stream.unused[0] = 0
 
 
@@ -98,16 +103,16 @@ def draw_from_remainder(stream: Stream) -> float:
     """By rejection, with Marsaglia's (1964) method in the tail."""
     stay_apart()
     sign = 2.0 * draw_bits(stream, 1) - 1
-    area, piece = draw_uniform(stream) * REMAINDER[-1], 0
-    for power in range(SLICE_BITS - 1, -1, -1):  # bisection, without branches
-        reach = 1 << power
-        piece += reach * (REMAINDER[min(piece + reach, len(REMAINDER)) - 1] <= area)
+    share = draw_uniform(stream)
+    piece = GUIDE[int(share * len(GUIDE))]
+    while REMAINDER[piece] <= share * REMAINDER[-1]:
+        piece += 1
     while piece == 0:
         excess = -np.log1p(-draw_uniform(stream)) / EDGES[0]
         if -2 * np.log1p(-draw_uniform(stream)) > excess**2:
             return float(sign * (EDGES[0] + excess))
     near, far = EDGES[piece], EDGES[piece - 1]
-    floor, top = _curve(far), _curve(near)
+    floor, top = HEIGHTS[piece - 1], HEIGHTS[piece]
     while True:
         x = near + (far - near) * draw_uniform(stream)
         if floor + (top - floor) * draw_uniform(stream) < _curve(x):
@@ -118,14 +123,16 @@ def draw_from_remainder(stream: Stream) -> float:
 def fill_normal(stream: Stream, out: Array) -> None:
     """A word's low bits choose the slice, and its 52 high bits the sign and the place in it."""
     for start in range(0, len(out), _BLOCK):
-        missed = 0
-        for offset in range(0, min(_BLOCK, len(out) - start), LANES):
-            words = next_words(stream)
-            widths = gather(WIDTHS, words & (SLICES - 1))
-            store(out, start + offset, (as_floats((words >> 12) | _TWO) - 3.0) * widths)
-            missed |= bits(widths <= 0.0) << offset
+        block, missed = out[start : start + _BLOCK], 0
+        words = block.view(np.uint64)
+        fill_words(stream, words)
+        for at in range(0, len(block), LANES):
+            widths = gather(WIDTHS, words, at, SLICES - 1)
+            store(block, at, (as_floats((load(words, at) >> 12) | _TWO) - 3.0) * widths)
+            prefetch(block, at + _AHEAD)
+            missed |= bits(widths <= 0.0) << at
         while missed:
-            out[start + lowest_bit(missed)] = draw_from_remainder(stream)
+            block[lowest_bit(missed)] = draw_from_remainder(stream)
             missed &= missed - 1
 
 

@@ -9,8 +9,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-SLICE_BITS = 10
-SLICES = 1 << SLICE_BITS
+SLICES = 1024
 _AREA = math.sqrt(math.pi / 2)
 
 
@@ -37,6 +36,8 @@ def _widths() -> list[float]:
 EDGES = np.array([*_widths(), 0.0])
 """The rectangles' widths. Sliver i spans EDGES[i] … EDGES[i − 1], and number 0 is the tail."""
 
+HEIGHTS = np.array([curve(edge) for edge in EDGES])
+
 WIDTHS = np.pad(EDGES, (0, SLICES - len(EDGES)))
 """By slice, with zero for those of the remainder."""
 
@@ -46,3 +47,6 @@ _SLIVERS = [
 ]
 REMAINDER = np.array([*accumulate([_area_beyond(EDGES[0]), *_SLIVERS])])
 """The running total of the areas of the tail and the slivers."""
+
+GUIDE = REMAINDER.searchsorted(np.arange(4096) / 4096 * REMAINDER[-1], "right").astype(np.int16)
+"""The first piece in each of these equal shares of the remainder, where a search can start."""

@@ -25,13 +25,15 @@ def compile_policy(experiment: Experiment) -> Any:
     problem, policy = experiment.problem, experiment.policy
     match policy:
         case described.Ensemble() if experiment.census:
-            return new_full_ensemble(policy, problem.dim, experiment.census)
+            return new_full_ensemble(policy, problem.dim, experiment.horizon, experiment.census)
         case described.Ensemble():
             return new_lazy_ensemble(policy, problem, experiment.horizon)
         case described.SymmetrisedEnsemble() | described.AdaptiveEnsemble():
             members = described.Ensemble(policy.members, policy.scale, policy.lam)
             if experiment.census:
-                full = new_full_ensemble(members, problem.dim, experiment.census)
+                full = new_full_ensemble(
+                    members, problem.dim, experiment.horizon, experiment.census
+                )
                 if isinstance(policy, described.AdaptiveEnsemble):
                     return CountedAdaptive(full, float(policy.delta), np.zeros(1))
                 return CountedSymmetrised(full)

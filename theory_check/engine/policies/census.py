@@ -1,37 +1,27 @@
-"""The literal ensemble: every member is updated every round, so every member can be counted.
+"""The literal ensemble: every member makes every draw, so every member can be counted.
 
-The members counted are the members that play. With e = Z − Xᵀθ̃ and w = 1 + ‖X‖²_{V⁻¹}, a round
-is θ̃ += V⁻¹X·e/w and ‖θ̃‖²_V += Z² − e²/w, which costs O(d) for each member. The same holds for
-θʲ − θ*, with the reward's noise added to Z. Each change to θ̃ is made a round late, so that a
-round passes over the members once.
+The members counted are the members that play. Rounds wait in a backlog, and the selected member
+alone is taken through it at once. The rest follow when it is full, so that they leave memory once
+for many rounds. What is found of a round is therefore noted a little later.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import LAWS, Array
 from theory_check.engine.draws import draw_index, fill
-from theory_check.engine.experiment import Census
-from theory_check.engine.game import LEVERAGE, REWARD, Game, estimate, solve, width
+from theory_check.engine.experiment import Census, backlog_rounds
+from theory_check.engine.game import LEVERAGE, REWARD, Game, estimate, note_survey, solve, width
 from theory_check.engine.jit import kernel, pasted
-from theory_check.engine.lanes import (
-    LANES,
-    WIDE,
-    bits,
-    count_bits,
-    largest,
-    load_wide,
-    padded,
-    store,
-    where,
-)
+from theory_check.engine.lanes import LANES, load, padded, store
+from theory_check.engine.policies.members import ERRORS, RISE, SQUARES, Backlog, new_backlog, sweep
 from theory_check.engine.span import clear_span, is_confined, widen_span
 from theory_check.engine.streams import Stream
-from theory_check.engine.vectors import assign, dot
+from theory_check.engine.vectors import add, assign, dot
 
-_SURPRISE, _RISE, _SQUARES, _ERRORS = range(-4, 0)
+_BORN_TOGETHER = 4  # tiles. It fixes the order of the draws of W, on which stored results depend.
 
 
 class FullEnsemble(NamedTuple):
@@ -41,34 +31,44 @@ class FullEnsemble(NamedTuple):
     round_robin: bool
     lift: float
     cap: float
-    tiles: Array  # (tiles, d + 4, WIDE): θ̃ before the latest pull, e, x*ᵀθ̃, ‖θ̃‖²_V and ‖θʲ − θ*‖²_V
-    draws: Array
-    gain: Array  # V⁻¹X, with X absorbed
+    horizon: int
+    tiles: Array
+    backlog: Backlog  # whose unused rows have a gain of zero, and so move nobody
     centre: Array  # θ̂
 
     def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
         play_counted(self, game, step, watched, rng)
 
     def list_members(self, game: Game) -> Array:
-        rows = self.tiles.transpose(0, 2, 1).reshape(-1, self.tiles.shape[1])[: self.members]
-        late = np.outer(rows[:, _SURPRISE], self.gain[: game.dim])
-        return np.asarray(self.centre[: game.dim] + rows[:, : game.dim] + late)
+        dim, (_, draws, arms, gains) = game.dim, self.backlog
+        tildes = self.tiles[:, :dim].transpose(0, 2, 1).reshape(-1, dim).copy()
+        for row in np.flatnonzero(gains.any(axis=1)):
+            tildes += np.outer(self.scale * draws[row] - tildes @ arms[row, :dim], gains[row, :dim])
+        return np.asarray(self.centre[:dim] + tildes[: self.members])
 
 
 @pasted
 def play_counted(full: FullEnsemble, game: Game, step: int, watched: bool, rng: Stream) -> None:
-    """Bring every member up to date, and set θ_t to one of them."""
+    """Draw for every member, and set θ_t to one of them."""
+    backlog = full.backlog
+    row = step % len(backlog.rounds)
     if step == 0:
         _initialise(full, game, rng)
     else:
-        _advance(full, game, rng)
+        _queue(backlog, row, game, full.centre)
+        fill(full.law, rng, backlog.draws[row])
+    backlog.rounds[row]["watched"] = watched
     if watched:
-        _survey(full, game)
-    estimate(game, full.centre)
+        backlog.rounds[row]["threshold"] = full.lift * full.scale * width(game, game.best_arm)
     member = step % full.members if full.round_robin else draw_index(rng, full.members)
-    own = full.tiles[member // WIDE, :, member % WIDE]
-    for i in range(game.dim):
-        game.theta[i] = full.centre[i] + own[i] + full.gain[i] * own[_SURPRISE]
+    _copy_member(full.tiles, member, game.theta)
+    for waiting in range(row + 1):
+        draw = full.scale * backlog.draws[waiting, member]
+        add(game.theta, draw - dot(backlog.arms[waiting], game.theta), backlog.gains[waiting])
+    estimate(game, full.centre)
+    add(game.theta, 1.0, full.centre)
+    if row + 1 == len(backlog.rounds) or step + 1 == full.horizon:
+        _clear_backlog(full, game, row + 1)
 
 
 @kernel
@@ -78,7 +78,7 @@ def rescale(full: FullEnsemble, game: Game, factor: float) -> None:
         game.theta[i] = full.centre[i] + factor * (game.theta[i] - full.centre[i])
 
 
-def new_full_ensemble(policy: Ensemble, dim: int, census: Census) -> FullEnsemble:
+def new_full_ensemble(policy: Ensemble, dim: int, horizon: int, census: Census) -> FullEnsemble:
     return FullEnsemble(
         members=int(policy.members),
         scale=float(policy.scale),
@@ -86,79 +86,68 @@ def new_full_ensemble(policy: Ensemble, dim: int, census: Census) -> FullEnsembl
         round_robin=policy.selection == "round-robin",
         lift=float(census.lift),
         cap=float(census.cap),
-        tiles=padded(-(-policy.members // WIDE), dim + 4, WIDE),
-        draws=padded(WIDE),
-        gain=padded(dim),
+        horizon=horizon,
+        tiles=padded(-(-policy.members // LANES), dim + 3, LANES),
+        backlog=new_backlog(backlog_rounds(policy.members), policy.members, dim),
         centre=padded(dim),
     )
 
 
 @kernel
-def _draw(ensemble: FullEnsemble, count: int, rng: Stream) -> None:
-    fill(ensemble.law, rng, ensemble.draws[: -(-count // LANES) * LANES])
+def _copy_member(tiles: Array, member: int, out: Array) -> None:
+    tile = tiles[member // LANES]
+    for i in range(len(tile) - 3):
+        out[i] = tile[i, member % LANES]
 
 
 @kernel
-def _initialise(ensemble: FullEnsemble, game: Game, rng: Stream) -> None:
-    for index in range(len(ensemble.tiles)):
-        tile, size = ensemble.tiles[index], min(WIDE, ensemble.members - index * WIDE)
-        tile[:] = 0.0
+def _initialise(full: FullEnsemble, game: Game, rng: Stream) -> None:
+    """The first row of the backlog is a round that changes nothing, but can be surveyed."""
+    for first in range(0, len(full.tiles), _BORN_TOGETHER):
+        some = full.tiles[first : first + _BORN_TOGETHER]
+        some[:] = 0.0
+        draws = full.backlog.draws[0, : len(some) * LANES]
         for i in range(game.dim):
-            _draw(ensemble, size, rng)
-            tilde = ensemble.scale / np.sqrt(game.lam) * load_wide(ensemble.draws, 0)
-            error = tilde - game.truth[i]
-            store(tile[i], 0, tilde)
-            store(tile[_RISE], 0, load_wide(tile[_RISE], 0) + game.best_arm[i] * tilde)
-            store(tile[_SQUARES], 0, load_wide(tile[_SQUARES], 0) + game.lam * tilde * tilde)
-            store(tile[_ERRORS], 0, load_wide(tile[_ERRORS], 0) + game.lam * error * error)
-        tile[_RISE, size:] = tile[_ERRORS, size:] = -np.inf  # so that the padding never counts
+            fill(full.law, rng, draws)
+            for index in range(len(some)):
+                tile = some[index]
+                tilde = full.scale / np.sqrt(game.lam) * load(draws, index * LANES)
+                error = tilde - game.truth[i]
+                store(tile[i], 0, tilde)
+                store(tile[RISE], 0, load(tile[RISE], 0) + game.best_arm[i] * tilde)
+                store(tile[SQUARES], 0, load(tile[SQUARES], 0) + game.lam * tilde * tilde)
+                store(tile[ERRORS], 0, load(tile[ERRORS], 0) + game.lam * error * error)
+    for lane in range((full.members - 1) % LANES + 1, LANES):  # so that the padding never counts
+        full.tiles[-1, RISE, lane] = full.tiles[-1, ERRORS, lane] = -np.inf
+    blank = full.backlog.rounds[0]
+    blank["best_gain"] = blank["shrink"] = blank["noise"] = full.backlog.draws[0] = 0.0
     clear_span(game)
-    for member in range(ensemble.members):
+    for member in range(full.members):
         if not is_confined(game):
             break
-        for i in range(game.dim):
-            game.theta[i] = ensemble.tiles[member // WIDE, i, member % WIDE]
+        _copy_member(full.tiles, member, game.theta)
         widen_span(game, game.theta)
 
 
 @kernel
-def _advance(ensemble: FullEnsemble, game: Game, rng: Stream) -> None:
-    arm, gain, earlier_gain, reward = game.arm, ensemble.gain, game.spare, game.latest[REWARD]
-    assign(earlier_gain, gain)
-    solve(game, gain, arm)
-    shrink, best_gain = 1 / game.latest[LEVERAGE], dot(game.best_arm, gain)
-    noise, innovation = reward - dot(arm, game.truth), reward - dot(arm, ensemble.centre)
-    for index in range(len(ensemble.tiles)):
-        tile = ensemble.tiles[index]
-        _draw(ensemble, min(WIDE, ensemble.members - index * WIDE), rng)
-        draws = surprise = ensemble.scale * load_wide(ensemble.draws, 0)
-        earlier = load_wide(tile[_SURPRISE], 0)
-        for i in range(game.dim):
-            tilde = load_wide(tile[i], 0) + earlier_gain[i] * earlier
-            store(tile[i], 0, tilde)
-            surprise = surprise - arm[i] * tilde
-        store(tile[_SURPRISE], 0, surprise)
-        store(tile[_RISE], 0, load_wide(tile[_RISE], 0) + best_gain * surprise)
-        _grow(tile[_SQUARES], draws, surprise, shrink)
-        _grow(tile[_ERRORS], draws + noise, surprise + innovation, shrink)
+def _queue(backlog: Backlog, row: int, game: Game, centre: Array) -> None:
+    """Put the latest pull in the backlog. `centre` is θ̂ from before it."""
+    this, reward = backlog.rounds[row], game.latest[REWARD]
+    assign(backlog.arms[row], game.arm)
+    solve(game, backlog.gains[row], game.arm)
+    this["best_gain"] = dot(game.best_arm, backlog.gains[row])
+    this["shrink"] = 1 / game.latest[LEVERAGE]
+    this["noise"] = reward - dot(game.arm, game.truth)
+    this["innovation"] = reward - dot(game.arm, centre)
 
 
-@kernel
-def _grow(squares: Array, noise: Any, surprise: Any, shrink: float) -> None:
-    store(squares, 0, load_wide(squares, 0) + noise * noise - shrink * surprise * surprise)
-
-
-@kernel
-def _survey(ensemble: FullEnsemble, game: Game) -> None:
-    threshold = ensemble.lift * ensemble.scale * width(game, game.best_arm)
-    optimistic, counting, farthest = 0, 0, load_wide(ensemble.tiles[0, _ERRORS], 0)
-    for index in range(len(ensemble.tiles)):
-        tile = ensemble.tiles[index]
-        lifted = bits(load_wide(tile[_RISE], 0) >= threshold)
-        optimistic += count_bits(lifted)
-        counting += count_bits(lifted & bits(load_wide(tile[_SQUARES], 0) <= ensemble.cap**2))
-        errors = load_wide(tile[_ERRORS], 0)
-        farthest = where(errors > farthest, errors, farthest)
-    game.census[0] = optimistic / ensemble.members
-    game.census[1] = counting / ensemble.members
-    game.census[2] = np.sqrt(max(largest(farthest), 0.0))
+@pasted
+def _clear_backlog(full: FullEnsemble, game: Game, count: int) -> None:
+    sweep(full.tiles, full.backlog, count, full.scale, full.cap)
+    for row in range(count):
+        this = full.backlog.rounds[row]
+        full.backlog.gains[row] = 0.0
+        if this["watched"]:
+            optimistic, counting = this["optimistic"], this["optimistic"] - this["beyond"]
+            radius = np.sqrt(this["farthest"])
+            note_survey(game, optimistic / full.members, counting / full.members, radius)

@@ -11,7 +11,7 @@ from theory_check.bandits.descriptions import GradientEnsemble
 from theory_check.bandits.laws import Array
 from theory_check.engine.draws import draw_index
 from theory_check.engine.experiment import Census
-from theory_check.engine.game import Game, distance, estimate, width
+from theory_check.engine.game import Game, distance, estimate, note_survey, width
 from theory_check.engine.jit import kernel
 from theory_check.engine.lanes import load, padded, store
 from theory_check.engine.span import clear_span, widen_span
@@ -117,6 +117,4 @@ def _survey(ensemble: DescendingEnsemble, game: Game) -> None:
             optimistic += 1
             counting += distance(game, game.theta, game.spare) <= ensemble.cap
         farthest = max(farthest, distance(game, game.theta, game.truth))
-    game.census[0] = optimistic / members
-    game.census[1] = counting / members
-    game.census[2] = farthest
+    note_survey(game, optimistic / members, counting / members, farthest)
