@@ -1,2 +1,8 @@
 (** For each NAME in Statements.v, these files prove [NAME_holds] and [NAME_not_empty]. *)
 From TheoryCheck Require Export Instances.NotEmpty.
+From TheoryCheck Require Export Probability.NormalTails.
+From TheoryCheck Require Export Probability.SubGaussianNorm.
+From TheoryCheck Require Export Probability.AntiConcentration.
+From TheoryCheck Require Export Probability.Processes.
+From TheoryCheck Require Export Bandits.FixedArms.
+From TheoryCheck Require Export Instances.TailBounds.

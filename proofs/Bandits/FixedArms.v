@@ -27,8 +27,9 @@ Proof.
     rewrite (sum_ext t _ (fun i => s² * (y · X i * y · X i))), sum_scale
       by (intros; unfold weight, Rsqr; ring).
     rewrite <- (sqrt_sqrt λ) at 3 by lra; unfold Rsqr; ring. }
-  apply (chance_of_law (m := pair_law (image_law vector (copies_law d gauss)) (copies_law t gauss)));
-    [auto with laws |].
+  apply (chance_of_law
+    (bounds_pair _ _ _ _ (bounds_normal_vector d _ is_normal)
+                         (bounds_copies t _ _ (bounds_normal _ is_normal)))).
   apply (E_pair (fun w => heat (level + initial · w) later)).
   - apply (E_weaken (heat_vector initial level later)).
     replace level with (r * √(later + initial · initial)); [apply heat_standardised |].

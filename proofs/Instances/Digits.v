@@ -1,4 +1,4 @@
-(** An endless sequence of fair tosses: the binary digits of a uniform point of the unit interval. *)
+(** An endless sequence of fair tosses: the binary digits of a uniform point in (0, 1). *)
 From Coq Require Import Reals Lra Lia.
 From TheoryCheck Require Import Sums Passage UnitInterval Seeds.
 From TheoryCheck Require Definitions.

@@ -5,8 +5,9 @@
 Ltac with_false_conclusion statement :=
   lazymatch statement with
   | forall x : ?A, @?rest x =>
-      constr:(forall x : A, ltac:(
-        let body := eval cbv beta in (rest x) in
+      let given := fresh "given" in
+      constr:(forall given : A, ltac:(
+        let body := eval cbv beta in (rest given) in
         let result := with_false_conclusion body in exact result))
   | _ => constr:(False)
   end.

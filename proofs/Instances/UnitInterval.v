@@ -40,7 +40,8 @@ Definition unit_uniform : random R :=
 Lemma unit_uniform_range w : 0 < value unit_uniform w < 1.
 Proof. by rewrite /=; case: pselect => //= _; lra. Qed.
 
-Lemma unit_uniform_chance a b : 0 <= a -> a < b -> b <= 1 -> Pr[ u ← unit_uniform; a < u <= b ] = b - a.
+Lemma unit_uniform_chance a b : 0 <= a -> a < b -> b <= 1 ->
+  Pr[ u ← unit_uniform; a < u <= b ] = b - a.
 Proof.
   move=> a_nonneg ordered b_small; rewrite /chance_is.
   set event := [set w | _].

@@ -141,8 +141,9 @@ Proof.
   { apply (E_mono (gauss_exp_quadratic _ 0 (exp_pos (- y)))).
     - intros z; apply exp_le; unfold rate; lra.
     - unfold Rdiv. rewrite !Rmult_0_l, exp_0, exp_Ropp, Rinv_inv; lra. }
-  pose proof (E_product n _ _ (fun _ z => exp_nonneg (rate * (z * z))) (fun _ _ => one_term)) as all.
-  apply (E_mono (E_scale _ (exp_nonneg (- rate * level)) all)).
+  pose proof (E_product n _ _ (fun _ z => exp_nonneg (rate * (z * z))) (fun _ _ => one_term))
+    as all_terms.
+  apply (E_mono (E_scale _ (exp_nonneg (- rate * level)) all_terms)).
   - intros z. rewrite product_exp, sum_scale, <- exp_plus.
     apply indicator_le; [apply exp_nonneg | intros large].
     rewrite <- exp_0; apply exp_le; nra.

@@ -1,4 +1,4 @@
-(** Exchanging a mean with an integral over the line, and the method of mixtures in one dimension. *)
+(** Exchanging a mean with an integral, and the method of mixtures in one dimension. *)
 From Coq Require Import Reals Lra Psatz.
 From Coquelicot Require Import Coquelicot.
 From TheoryCheck Require Import Sums Calculus Law Normal.

@@ -45,7 +45,10 @@ Proof. apply is_derive_unique, Φ_derivative. Qed.
 Ltac derive_with_Φ := auto_derive; [repeat split; auto using Φ_derivable | rewrite ?Derive_Φ].
 
 Lemma Φ_lt a b : a < b → Φ a < Φ b.
-Proof. destruct (mean_value _ _ Φ_derivative a b) as (c & _ & slope). pose proof (φ_pos c); nra. Qed.
+Proof.
+  destruct (mean_value _ _ Φ_derivative a b) as (c & _ & slope).
+  pose proof (φ_pos c); nra.
+Qed.
 
 Lemma Φ_le a b : a ≤ b → Φ a ≤ Φ b.
 Proof. intros [less | ->]; [left; now apply Φ_lt | lra]. Qed.

@@ -39,7 +39,8 @@ Proof.
   assert (pick : ∀ j n, ∑ k ∈ [n], f k * indicator (j = k) = f j * indicator (j ∈ [n])).
   { intros j; induction n as [|n IH]; cbn [sum_to]; [| rewrite IH].
     all: indicator_cases; try lia; subst; lra. }
-  apply (mean_ext (mean_sum m _ _ (fun k k_in => mean_scale (f k) (mean_indicator (chance k k_in))))).
+  pose proof (fun k k_in => mean_scale (f k) (mean_indicator (chance k k_in))) as each.
+  apply (mean_ext (mean_sum m _ _ each)).
   - intros w; rewrite pick, (indicator_true _ (range w)); ring.
   - unfold Rdiv; rewrite Rmult_comm, <- sum_scale.
     apply sum_ext; intros; ring.

@@ -57,7 +57,8 @@ Theorem mean_of_law {ξ m g c} : intervals_have_chances ξ -> bounds_law ξ m ->
   unimodal g -> (forall x, 0 <= g x) -> E_le m g c -> mean_at_most ξ g c.
 Proof.
   move=> chances bounds shape nonneg bound.
-  have f_measurable := measurable_fun_comp (unimodal_measurable shape) (variable_measurable chances).
+  have f_measurable :=
+    measurable_fun_comp (unimodal_measurable shape) (variable_measurable chances).
   have f_nonneg w : (0 <= (g (value ξ w) : real_realType)%:E)%E by rewrite lee_fin; exact/RleP.
   have := bounds g c nonneg bound _ f_measurable f_nonneg (fun w => lexx _).
   have : (0 <= \int[prob (Ω ξ)]_w (g (value ξ w))%:E)%E by exact: integral_ge0.
@@ -82,7 +83,8 @@ Proof.
     rewrite -mean -(integral_pushforward h_measurable _ g_measurable) //.
     rewrite -(integral_pushforward ξ_measurable _ g_measurable) //.
     apply: eq_measure_integral => B B_measurable _.
-    apply: (measure_unique (@ocitv _ : set (set line)) (fun k => `](- k%:R)%R, k%:R%R]%classic)) => //.
+    apply: (measure_unique (@ocitv _ : set (set line))
+      (fun k => `](- k%:R)%R, k%:R%R]%classic)) => //.
     - exact: ocitvI.
     - by move=> k; exact: is_ocitv.
     - apply/seteqP; split=> // x _; have [k] := nat_above (Rabs x).

@@ -94,7 +94,8 @@ Proof.
     generalize (telescope _ (le_n _)) (range (grid n O)) (range (grid n (cells n))).
     unfold mass; lra.
   - intros x r r_below.
-    destruct (rises_across (fun y => G y - r * Φ y) x (g x - r * φ x)) as (radius & positive & rises).
+    destruct (rises_across (fun y => G y - r * Φ y) x (g x - r * φ x))
+      as (radius & positive & rises).
     { apply (is_derive_minus G (fun y => r * Φ y)); auto using is_derive_scal, Φ_derivative. }
     { generalize (below x) (φ_pos x); nra. }
     destruct (grid_covers x radius positive) as [N covers].
