@@ -1,6 +1,6 @@
 (** Lemmas 8, 1, 9 and 4 in ordinary probability, each from its form for laws. *)
 From Coq Require Import Reals Lra Lia.
-From TheoryCheck Require Import Sums Law Martingale SubGaussian Gaussian BoundsLaw Passage NormalTails.
+From TheoryCheck Require Import Sums Law Martingale SubGaussian Gaussian BoundsLaw Passage.
 From TheoryCheck Require Import Constants Ridge SelfNormalised Perturbation.
 From TheoryCheck Require Import Definitions Statements.
 

@@ -75,10 +75,12 @@ Proof.
   pose (strays ω j := indicator (‖member_shift (D ω) t j‖_(V (X ω) t) > radius)).
   assert (m_large : 1 ≤ m) by now apply one_le_nat.
   apply (E_copies_step (fun ω => / m * (∑ j ∈ [m], strays ω j))).
-  - replace (δ / T) with (/ m * (∑ j ∈ [m], δ / T)) by (rewrite sum_const, <- Rmult_assoc, Rinv_l; lra).
+  - replace (δ / T) with (/ m * (∑ j ∈ [m], δ / T))
+      by (rewrite sum_const, <- Rmult_assoc, Rinv_l; lra).
     apply E_scale; [apply Rlt_le, Rinv_0_lt_compat; lra|].
     apply (E_sum m (fun j ω => strays ω j)). intros j j_in.
-    apply (member_concentrates _ _ _ _ _ _ (run_independent scale noise m μ nature arms)); auto; lia.
+    apply (member_concentrates _ _ _ _ _ _ (run_independent scale noise m μ nature arms));
+      auto; lia.
   - intros ω. apply (E_below (f := fun u => strays ω (fst u))).
     + apply E_first, E_uniform; [easy|]. right. field. lra.
     + intros u. rewrite played_near_next. apply indicator_mono, Rnot_le_gt.

@@ -4,8 +4,8 @@
     chance of failing to be optimistic when V_t reaches A is a potential. *)
 From Coq Require Import Reals Lra Lia Psatz.
 From TheoryCheck Require Import Sums Law Normal Gaussian Heat Constants Ridge.
-From TheoryCheck Require Import Perturbation MemberPotentials Members CountVectors Ensemble EnsembleRegret.
-From TheoryCheck Require Import Definitions.
+From TheoryCheck Require Import Perturbation MemberPotentials Members CountVectors.
+From TheoryCheck Require Import Ensemble EnsembleRegret Definitions.
 
 Section FiniteArms.
 Context {P : parameters} {B : bandit} (range : in_range) (arms : assumption_1).
@@ -18,13 +18,15 @@ Lemma shortfall_potential goal (u : vec d) :
 Proof.
   apply (walk_potential range); unfold shortfall.
   - intros x a. apply heat_range.
-  - intros b. apply (E_mono (heat_steps d (√goal) (fun i => -1 * b i) (goal - ∑ i ∈ [d], b i * b i))).
-    + intros z. rewrite (sum_ext d (fun i => -1 * b i * z i) (fun i => -1 * (b i * z i))), sum_scale.
+  - intros b.
+    apply (E_mono (heat_steps d (√goal) (fun i => -1 * b i) (goal - ∑ i ∈ [d], b i * b i))).
+    + intros z.
+      rewrite (sum_ext d (fun i => -1 * b i * z i) (fun i => -1 * (b i * z i))), sum_scale.
       * right. f_equal. ring.
       * intros. ring.
     + rewrite (sum_ext d (fun i => -1 * b i * _) (fun i => b i * b i)) by (intros; ring).
       replace (goal - _ + _) with goal by ring. rewrite <- (Rmult_1_l (√goal)).
-      pose proof (heat_standardised 1 goal). unfold p_N. lra.
+      pose proof (heat_standardised 1 goal) as normal_tail. unfold p_N. lra.
   - intros x a b. apply (E_mono (heat_step (√goal - x) (- b) (goal - (a + b * b))));
       intros; right; f_equal; ring.
 Qed.
@@ -75,8 +77,8 @@ Proof.
     eapply Rle_lt_trans, few. apply sum_le. intros j _. apply indicator_mono.
     set (final := V _ _). intros small.
     change (value (pessimism final) ω (t - 1) j + value w ω (t - 1) j < 1) in small.
-    assert (0 ≤ value w ω (t - 1) j) by apply w_potential.
-    assert (0 ≤ value (pessimism final) ω (t - 1) j) by apply heat_range.
+    assert (w_nonneg : 0 ≤ value w ω (t - 1) j) by apply w_potential.
+    assert (pessimism_nonneg : 0 ≤ value (pessimism final) ω (t - 1) j) by apply heat_range.
     split; [apply pessimism_below_one; change (value (pessimism final) ω (t - 1) j < 1)|]; lra.
 Qed.
 
@@ -84,7 +86,7 @@ Corollary share_of_optimistic p : p ≤ p_N →
   Pr_le (copies_law T seed) (fun ω => too_few m p (optimistic (D ω)))
     (T ^ K * exp (- 2 * (p_N - p)² * m)).
 Proof.
-  intros p_le. pose proof p_N_range. rewrite <- (Rminus_0_r p_N).
+  intros p_le. pose proof p_N_range as [p_N_pos _]. rewrite <- (Rminus_0_r p_N).
   apply (Pr_mono (optimistic_share _ 0 p (potential_zero gauss) ltac:(lra) ltac:(lra))).
   intros ω. apply too_few_mono. easy.
 Qed.
@@ -93,7 +95,7 @@ Corollary share_that_counts : δ / T ≤ p_N / 2 →
   Pr_le (copies_law T seed) (fun ω => too_few m (p_N / 4) (counts γ_tilde (D ω)))
     (T ^ K * exp (- p_N² * m / 8)).
 Proof.
-  intros long. pose proof p_N_range.
+  intros long. pose proof p_N_range as [p_N_pos _].
   pose proof (stray_potential range gauss (gauss_light_tailed range)) as strays.
   apply (potential_weaken gauss (b := p_N / 2)) in strays; [|exact long].
   replace (- p_N² * m / 8) with (- 2 * (p_N - p_N / 2 - p_N / 4)² * m) by (unfold Rsqr; field).

@@ -11,14 +11,16 @@ Lemma ensemble_chance {P : parameters} m scale ξ μ select nature noise (E : dr
   Pr_le (copies_law T (ensemble_seed_law m μ (law_of nature))) (fun ω => E (run scale noise ω)) c →
   Pr[ D ← ensemble_draws m scale ξ select nature noise; E D ] ≤ c.
 Proof.
-  intros uniform ξ_law bound. eapply chance_of_law.
+  intros uniform ξ_law rare. eapply chance_of_law.
   - apply bounds_image, bounds_copies with (m := ensemble_seed_law m μ (law_of nature)).
     repeat apply bounds_pair; auto with laws.
     now apply bounds_copies, bounds_image, bounds_copies.
-  - apply (E_below bound). intros ω. right. do 2 f_equal. unfold run. f_equal.
-    + extensionality j. now destruct (ω O) as (? & ? & ? & ?).
-    + extensionality j. extensionality t. now destruct (ω t) as (? & ? & ? & ?).
-    + extensionality t. now destruct (ω t) as (? & ? & ? & ?).
+  - apply (E_below rare). intros ω. right. do 2 f_equal. unfold run. f_equal.
+    + extensionality j. now destruct (ω O) as (played & number & later & initial).
+    + extensionality j. extensionality t.
+      now destruct (ω t) as (played & number & later & initial).
+    + extensionality t.
+      now destruct (ω t) as (played & number & later & initial).
 Qed.
 
 Theorem played_within_γ_holds : played_within_γ.
@@ -54,12 +56,13 @@ Proof.
   unfold Rpower. rewrite <- exp_plus. apply exp_le.
   replace (K * ln T) with (p_N² / 8 * members_needed K - ln (1 / δ))
     by (unfold members_needed, Rsqr; field; lra).
-  pose proof (Rmult_le_compat_l _ _ _ (Rle_0_sqr p_N) (Rge_le _ _ many)). lra.
+  pose proof (Rmult_le_compat_l _ _ _ (Rle_0_sqr p_N) (Rge_le _ _ many)) as scaled. lra.
 Qed.
 
 Theorem theorem_1_holds : theorem_1.
 Proof.
-  intros P B K m normal select nature noise range λ_large arms noise_light finite gaussian uniform many.
+  intros P B K m normal select nature noise.
+  intros range λ_large arms noise_light finite gaussian uniform many.
   apply ensemble_chance with (μ := gauss); [easy | now apply bounds_normal |].
   pose proof p_N_range as [p_N_pos p_N_small].
   destruct (Rle_lt_dec (δ / T) (p_N / 2)) as [long | short].
@@ -77,5 +80,5 @@ Proof.
     apply Pr_never; [unfold in_range in range; lra|]. intros ω.
     apply Rle_not_gt, regret_within_bound_if_short; try (easy || lra).
     + intros t _. now apply ensemble_plays_arms.
-    + pose proof (γ_tilde_nonneg range). unfold γ_T. lra.
+    + pose proof (γ_tilde_nonneg range) as nonneg. unfold γ_T. lra.
 Qed.

@@ -23,7 +23,9 @@ Lemma potential_zero : potential (fun _ _ _ _ => 0) 0.
 Proof. split; intros; try apply E_const. lra. Qed.
 
 Lemma potential_weaken {w a b} : potential w a → a ≤ b → potential w b.
-Proof. intros [nonneg initial step] larger. split; [easy | now apply (E_weaken initial) | easy]. Qed.
+Proof.
+  intros [nonneg initial step] larger. split; [easy | now apply (E_weaken initial) | easy].
+Qed.
 
 Lemma potential_add {w w' a b} :
   potential w a → potential w' b → potential (fun t A ζ y => w t A ζ y + w' t A ζ y) (a + b).
@@ -71,9 +73,10 @@ Lemma stray_below_one X scale ζ z t : 0 ≤ scale → (∀ i, ‖X i‖ ≤ 1) 
 Proof.
   unfold stray. intros scale_nonneg short early small.
   pose proof (proj1 (tail_chance_range range)) as chance_pos.
-  pose proof (evidence_nonneg 1 tail_chance (V X t) (∑ i ∈ [t], z i * X i) chance_pos).
+  pose proof (evidence_nonneg 1 tail_chance (V X t) (∑ i ∈ [t], z i * X i) chance_pos) as later.
   apply θ_tilde_within; [easy.. | |].
   - intros too_long. rewrite indicator_true in small by easy. lra.
-  - pose proof (indicator_range (initial_too_long ζ)). apply evidence_below_one; auto; lra.
+  - pose proof (indicator_range (initial_too_long ζ)) as initial.
+    apply evidence_below_one; auto; lra.
 Qed.
 End Potentials.

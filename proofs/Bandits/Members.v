@@ -61,7 +61,7 @@ Hypotheses (w_potential : potential μ w start) (k_nonneg : 0 ≤ k).
 Definition members_product ω t := ∏ j ∈ [m], (1 + k * member_potential w ω t j).
 
 Lemma factor_nonneg t A initial y : 0 ≤ 1 + k * w t A initial y.
-Proof. pose proof (Rmult_le_pos k _ k_nonneg (potential_nonneg _ _ _ w_potential t A initial y)). lra. Qed.
+Proof. apply Rplus_le_le_0_compat, Rmult_le_pos; [lra | easy | apply w_potential]. Qed.
 
 Lemma members_product_start : starts_below seed members_product (∏ j ∈ [m], (1 + k * start)).
 Proof.
@@ -108,10 +108,11 @@ Proof.
     now rewrite (member_potential_adapted w j t ω ω').
   - intros ω t. apply Rmult_le_pos, product_nonneg; [easy|].
     intros j _. now apply (factor_nonneg w start).
-  - apply (E_weaken (E_scale _ weight_nonneg (members_product_start w start k w_potential k_nonneg))).
+  - pose proof (members_product_start w start k w_potential k_nonneg) as initial.
+    apply (E_weaken (E_scale _ weight_nonneg initial)).
     apply Rle_trans with (weight * (∏ j ∈ [m], exp (s * (1 - p) - rate))).
     + apply Rmult_le_compat_l, product_le; [easy|]. intros j _. split; [|easy].
-      pose proof (Rmult_le_pos k _ k_nonneg (potential_start_nonneg μ w_potential)). lra.
+      pose proof (Rmult_le_pos k _ k_nonneg (potential_start_nonneg μ w_potential)) as nonneg. lra.
     + unfold weight. rewrite product_exp, sum_const, <- exp_plus. apply exp_le. lra.
   - intros ω t early. apply E_scale; [easy|].
     now apply (members_product_supermartingale w start k w_potential k_nonneg n).
@@ -120,14 +121,14 @@ Proof.
       with (weight * (∏ j ∈ [m], exp (s * (1 - indicator (member_potential w ω t j < 1))))).
     + unfold weight. rewrite product_exp, sum_scale, sum_sub, sum_const, <- exp_plus.
       rewrite <- exp_0 at 1. apply exp_le.
-      pose proof (Rmult_le_compat_l s _ _ s_nonneg (Rlt_le _ _ few)). lra.
+      pose proof (Rmult_le_compat_l s _ _ s_nonneg (Rlt_le _ _ few)) as scaled. lra.
     + apply Rmult_le_compat_l, product_le; [easy|]. intros j _. split; [apply exp_nonneg|].
       assert (nonneg : 0 ≤ member_potential w ω t j) by apply w_potential.
       destruct (Rlt_le_dec (member_potential w ω t j) 1) as [below | reached].
       * rewrite indicator_true, Rminus_diag_eq, Rmult_0_r, exp_0 by easy.
-        pose proof (Rmult_le_pos k _ k_nonneg nonneg). lra.
+        pose proof (Rmult_le_pos k _ k_nonneg nonneg) as scaled. lra.
       * rewrite indicator_false, Rminus_0_r, Rmult_1_r by lra.
-        pose proof (Rmult_le_compat_l k _ _ k_nonneg reached). unfold k in *. lra.
+        pose proof (Rmult_le_compat_l k _ _ k_nonneg reached) as scaled. unfold k in *. lra.
 Qed.
 
 (** Hoeffding's form of it. *)

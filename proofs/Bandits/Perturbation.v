@@ -1,5 +1,5 @@
-(** The perturbation θ_tilde is concentrated (Lemmas 4 and 9), for any law μ and any scale. *)
-From Coq Require Import Reals Lra Lia Psatz.
+(** The perturbation θ_tilde is concentrated (Lemma 4), for any law μ and any scale. *)
+From Coq Require Import Reals Lra Lia Psatz Classical.
 From Coquelicot Require Import Rcomplements.
 From TheoryCheck Require Import Calculus Sums Law Martingale SubGaussian Gaussian NormalTails.
 From TheoryCheck Require Import Constants Ridge SelfNormalised.
@@ -62,7 +62,7 @@ Proof.
   replace (‖√λ * ζ‖ / √λ) with (‖ζ‖) by (rewrite norm_scale, Rabs_pos_eq by lra; field; lra).
   replace (2 * T / δ) with (1 / tail_chance)
     by (unfold tail_chance; field; unfold in_range in range; lra).
-  assert (√(L t + 2 * ln (1 / tail_chance)) ≤ √(L T + 2 * ln (1 / tail_chance))).
+  assert (monotone : √(L t + 2 * ln (1 / tail_chance)) ≤ √(L T + 2 * ln (1 / tail_chance))).
   { now apply sqrt_le_1_alt, Rplus_le_compat_r, L_monotone. }
   lra.
 Qed.
@@ -81,7 +81,7 @@ Proof.
   pose proof (self_normalised_bound X z X_adapted z_adapted range short 1 seed n tail_chance
                 Rle_0_1 (proj1 tail_chance_range) noise) as later.
   rewrite <- tail_chance_twice. apply (Pr_union initial later).
-  intros ω outside. apply Classical_Prop.NNPP. intros neither.
+  intros ω outside. apply NNPP. intros neither.
   apply (Rgt_not_le _ _ outside), θ_tilde_within; auto.
   apply Rnot_gt_le. intros long. apply neither. right. now exists t.
 Qed.
@@ -102,7 +102,7 @@ Proof.
                 Rle_0_1 (proj1 tail_chance_range) noise) as later.
   rewrite <- tail_chance_twice.
   apply (Pr_union (E_first _ _ (initial_rarely_too_long μ light)) (E_second _ _ later)).
-  intros w outside. apply Classical_Prop.NNPP. intros neither.
+  intros w outside. apply NNPP. intros neither.
   apply (Rgt_not_le _ _ outside), θ_tilde_within; auto.
   apply Rnot_gt_le. intros long. apply neither. right. now exists t.
 Qed.

@@ -62,7 +62,7 @@ Proof.
     pose proof (form_nonneg _ (inverse_definite A definite) x) as w_nonneg.
     assert (before_nonneg : 0 ≤ before) by (apply Rmult_le_pos; [lra | apply exp_nonneg]).
     assert (det_pos : 0 < det A / λ ^ d).
-    { unfold A. rewrite V_det by easy. pose proof (pow_lt λ d λ_pos).
+    { unfold A. rewrite V_det by easy. pose proof (pow_lt λ d λ_pos) as power_pos.
       apply Rdiv_lt_0_compat; [apply Rmult_lt_0_compat, exp_pos|]; easy. }
     apply (E_below (mixture μ _ (x · A⁻¹ × y / s) _ before
                       (sub_gaussian_standardised nonzero noise) w_nonneg before_nonneg)).
@@ -78,8 +78,9 @@ Lemma evidence_below_one s ε X t y : 0 ≤ s → 0 < ε → (∀ i, ‖X i‖ �
   evidence s ε (V X t) y < 1 → ‖y‖_((V X t)⁻¹) ≤ s * √(L t + 2 * ln (1 / ε)).
 Proof.
   intros s_nonneg ε_pos short. unfold evidence. destruct Req_EM_T as [-> | nonzero]; intros small.
-  - destruct (classic (y = vzero)) as [-> | moved]; [|rewrite indicator_true in small; [lra | easy]].
-    unfold norm_in. rewrite dot_zero_l, sqrt_0. lra.
+  - destruct (classic (y = vzero)) as [-> | moved].
+    + unfold norm_in. rewrite dot_zero_l, sqrt_0. lra.
+    + rewrite indicator_true in small by easy. lra.
   - rewrite ln_det_V in small. set (size := y · (V X t)⁻¹ × y) in small.
     assert (exponent : ln ε + (size / s² - log_det X t) / 2 < 0).
     { apply exp_lt_inv. rewrite exp_plus, exp_ln, exp_0 by easy.
@@ -113,7 +114,9 @@ Qed.
 Hypotheses (X_adapted : adapted X) (Z_adapted : adapted Z).
 
 Lemma V_adapted : adapted (fun ω => V (X ω)).
-Proof. intros t ω ω' agree. apply V_ext. intros i i_in. now apply (adapted_upto X_adapted agree). Qed.
+Proof.
+  intros t ω ω' agree. apply V_ext. intros i i_in. now apply (adapted_upto X_adapted agree).
+Qed.
 
 Lemma weighted_sum_adapted : adapted weighted_sum.
 Proof.
