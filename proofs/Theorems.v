@@ -6,3 +6,6 @@ From TheoryCheck Require Export Probability.AntiConcentration.
 From TheoryCheck Require Export Probability.Processes.
 From TheoryCheck Require Export Bandits.FixedArms.
 From TheoryCheck Require Export Instances.TailBounds.
+From TheoryCheck Require Export Bandits.Ellipsoids.
+From TheoryCheck Require Export Bandits.MainTheorem.
+From TheoryCheck Require Export Instances.EnsembleInstances.
