@@ -203,3 +203,5 @@ class Claim:
     remarks: Sequence[Callable[[], str]] = ()
     departures: Sequence[str] = ()
     """Where its formal statement is narrower than its source, or its proof takes another route."""
+    topic: str = ""
+    """Two or three words that label it on the map of the argument."""

@@ -30,6 +30,8 @@ class Plot:
     series: Sequence[Series]
     log_x: bool = False
     log_y: bool = False
+    caption: str = ""
+    """What to see in it, in a sentence or two."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Table:
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    timed: bool = False
+    """Whether it holds timings, which would keep two runs' records from comparing equal."""
 
 
 def level(label: str, x: ArrayLike, height: float) -> Series:
