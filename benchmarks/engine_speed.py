@@ -1,26 +1,34 @@
-"""The engine's speed and memory, as ratios within one run. Needs Linux, to keep to one core."""
+"""The engine's speed and memory, as ratios within one run. Needs Linux, to keep to one core.
+
+    python benchmarks/engine_speed.py [workers] [peers] [scaling] [census] [memory]
+
+runs those parts, or else all of them.
+"""
 
 import os
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import multiprocessing
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
-import numba
 import numpy as np
 
 import theory_check as tc
 from theory_check.bandits.descriptions import theorem_ensemble
-from theory_check.engine.lanes import padded
-from theory_check.engine.streams import SEED_SHAPE, fill_normal, new_stream, reseed
+from theory_check.engine.batches import summarise_runs
+from theory_check.engine.experiment import Census, Experiment
+from theory_check.running.fingerprint import processor
 from theory_check.theory.setting import Setting
 
 DIM, NUM_ARMS, HORIZON, RUNS, MEMBERS = 10, 50, 1000, 256, 100
-REPEATS = 7
+PAPER_MEMBERS = theorem_ensemble(Setting(DIM, NUM_ARMS, 10_000)).members
+NORMALS = 2 * 10**7
 
 _DIRECTIONS = np.random.default_rng(0).standard_normal((NUM_ARMS + 1, DIM))
 _DIRECTIONS /= np.linalg.norm(_DIRECTIONS, axis=1, keepdims=True)
@@ -31,15 +39,15 @@ def engine(members=MEMBERS, horizon=HORIZON, runs=RUNS, **options):
     return tc.simulate(PROBLEM, tc.Ensemble(members), horizon, runs, **options).regret
 
 
-def race(contenders):
+def race(contenders, clock=time.process_time, repeats=7):
     """Each one's best time, and its result. They take turns, so a busy spell slows them all."""
     results = {name: contender() for name, contender in contenders.items()}  # compiles, too
     seconds = dict.fromkeys(contenders, np.inf)
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         for name, contender in contenders.items():
-            start = time.perf_counter()
+            start = clock()
             contender()
-            seconds[name] = min(seconds[name], time.perf_counter() - start)
+            seconds[name] = min(seconds[name], clock() - start)
     return seconds, results
 
 
@@ -79,46 +87,56 @@ def scaling():
     )[0].items()
     for name, seconds in others:
         print(f"{name}: {seconds / usual[1]:.2f} times the time")
+    for name, run in {
+        "m = 100": partial(engine, runs=1),
+        f"m = {PAPER_MEMBERS:,}": partial(engine, PAPER_MEMBERS, runs=1),
+    }.items():
+        _horizons(name, run, (10**4, 10**5, 10**6, 10**7))
+    _horizons("a census, m = 4,000", partial(engine, 4000, runs=1, census=True), (1000, 10**4))
 
 
-@numba.njit
-def _our_normals(stream, seeds, out, horizon):
-    reseed(stream, seeds)
-    for _ in range(horizon):
-        fill_normal(stream, out)
+def _horizons(name, run, horizons):
+    seconds = race({horizon: partial(run, horizon=horizon) for horizon in horizons}, repeats=3)[0]
+    steps = (
+        f"{seconds[far] / seconds[near]:.1f} to T = {far:.0e}" for near, far in pairwise(horizons)
+    )
+    print(f"ten times the horizon, {name}: {', '.join(steps)}")
 
 
-def _numpy_normals(rng, out, horizon):
-    for _ in range(horizon):
+def _numpy_normals(rng, out):
+    for _ in range(NORMALS // len(out)):
         rng.standard_normal(out=out)
 
 
+def _capped_census(members, horizon):
+    """As the optimism checks have it, which also follow each member's ‖θ̃‖_V."""
+    rounds = np.arange(1, horizon + 1)
+    experiment = Experiment(PROBLEM, tc.Ensemble(members), rounds, Census(cap=5.0))
+    return summarise_runs(experiment, lambda trace: trace.radius, 1, np.random.SeedSequence(0))
+
+
 def census():
-    """The normals alone, and a census at d = 1, show where the time goes."""
-    draws, rng, stream = 2 * 10**7, np.random.default_rng(0), new_stream()
-    seeds = rng.bit_generator.random_raw(SEED_SHAPE)
-    line = tc.Problem([[1.0], [-1.0]], [1.0])
-    for members in (1000, 4000, theorem_ensemble(Setting(DIM, NUM_ARMS, 10_000)).members):
-        horizon = draws // members
-        seconds = race(
+    """Every round is surveyed. NumPy only draws, into a buffer that stays in the cache."""
+    for members in (1000, 4000, 20_000, PAPER_MEMBERS, 10**6):
+        horizon = max(NORMALS // members, 500)
+        theirs, plain, capped = race(
             {
-                "NumPy": partial(_numpy_normals, rng, np.empty(members), horizon),
-                "normals": partial(_our_normals, stream, seeds, padded(members), horizon),
-                "d = 1": partial(tc.simulate, line, tc.Ensemble(members), horizon, census=True),
-                "census": partial(engine, members, horizon, 1, census=True),
-            }
-        )[0]
-        theirs, normals, narrow, ours = seconds.values()
+                "NumPy": partial(_numpy_normals, np.random.default_rng(0), np.empty(4000)),
+                "plain": partial(engine, members, horizon, 1, census=True),
+                "capped": partial(_capped_census, members, horizon),
+            },
+            repeats=3,
+        )[0].values()
+        theirs *= members * horizon / NORMALS
         print(
-            f"census, m = {members:,}: {theirs / ours:.2f} times NumPy's normals per second. "
-            f"Normals take {normals / ours:.0%} of its time, the rest of a census at d = 1 takes "
-            f"{(narrow - normals) / ours:.0%}, and the other coordinates {1 - narrow / ours:.0%}"
+            f"census, m = {members:,}, T = {horizon:,}: {theirs / plain:.2f} times NumPy's normals "
+            f"per second, or {theirs / capped:.2f} with a cap"
         )
 
 
 def workers():
     contenders = {jobs: partial(engine, runs=80 * RUNS, jobs=jobs) for jobs in (1, 2)}
-    one, two = race(contenders)[0].values()
+    one, two = race(contenders, time.perf_counter)[0].values()
     print(f"two workers: {one / two:.2f} times as fast as one")
 
 
@@ -136,11 +154,20 @@ def memory():
         print(f"T = {horizon:.0e}, m = {paper.members:,}: a peak of {peak:.0f} MB")
 
 
+PARTS = {
+    "workers": workers,
+    "peers": against_peers,
+    "scaling": scaling,
+    "census": census,
+    "memory": memory,
+}
+
 if __name__ == "__main__":
-    print(f"d = {DIM}, K = {NUM_ARMS}, T = {HORIZON}, m = {MEMBERS}, best of {REPEATS}")
-    workers()
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    against_peers()
-    scaling()
-    census()
-    memory()
+    chosen = set(sys.argv[1:] or PARTS)
+    if chosen - PARTS.keys():
+        sys.exit(f"the parts are {', '.join(PARTS)}")
+    print(f"d = {DIM}, K = {NUM_ARMS}, T = {HORIZON}, m = {MEMBERS}, on {processor()[1]}")
+    for name, part in PARTS.items():
+        if name in chosen:
+            part()
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # only the first part needs two
