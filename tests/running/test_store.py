@@ -48,6 +48,18 @@ def test_changed_source_neither_reads_nor_writes_under_the_old_key(tmp_path, mon
     assert found == [1, None, None, None]
 
 
+def test_another_processor_does_not_find_this_ones_results(monkeypatch):
+    store = Store.of_source()
+    store.put("key", 1)
+    with monkeypatch.context() as patch:
+        patch.setattr("llvmlite.binding.get_host_cpu_name", lambda: "another")
+        assert store.get("key") is None
+    with monkeypatch.context() as patch:
+        patch.setenv("NUMBA_CPU_NAME", "generic")
+        assert store.get("key") is None
+    assert store.get("key") == 1
+
+
 def test_writers_at_once_leave_whole_entries(folder):
     store, value = Store.of_source("running"), list(range(20_000))
 

@@ -1,6 +1,7 @@
-"""Telling whether two processes run the same code."""
+"""Telling whether two processes run the same code, and on the same kind of processor."""
 
 import hashlib
+import os
 import platform
 from functools import cache
 from importlib.metadata import version
@@ -14,6 +15,14 @@ _LIBRARIES = ("numpy", "scipy", "numba", "sympy", "hypothesis", "z3-solver", "py
 def versions() -> dict[str, str]:
     names = ("theory-check", *_LIBRARIES)
     return {"python": platform.python_version(), **{name: version(name) for name in names}}
+
+
+def processor() -> tuple[str, ...]:
+    """What decides how compiled code rounds: the model, and any that Numba is told to assume."""
+    from llvmlite.binding import get_host_cpu_name  # here, so that --help need not load it
+
+    told = (os.environ.get(name, "") for name in ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES"))
+    return platform.machine(), get_host_cpu_name(), *told
 
 
 def _read_source() -> dict[str, bytes]:

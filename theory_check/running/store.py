@@ -1,4 +1,4 @@
-"""Results on disk, keyed by their inputs and by the code that made them.
+"""Results on disk, keyed by their inputs and by the code and the processor that made them.
 
 An entry is written whole under a temporary name, so a kill or a second writer cannot tear it, and
 gzip's checksum shows any later damage. The cache never fails a run: what it lacks is recomputed.
@@ -16,7 +16,7 @@ from typing import Any, Self
 import joblib
 
 from theory_check.errors import InputError
-from theory_check.running.fingerprint import fingerprint, is_edited
+from theory_check.running.fingerprint import fingerprint, is_edited, processor
 from theory_check.running.folder import cache_folder
 
 LIMIT_VARIABLE, DEFAULT_MEGABYTES = "THEORY_CHECK_CACHE_MB", 500
@@ -35,7 +35,7 @@ class Store:
         return cls(fingerprint(*folders), folders)
 
     def _path(self, key: Any) -> Path:
-        return cache_folder() / f"{joblib.hash((self.code, key), 'sha1')}{_SUFFIX}"
+        return cache_folder() / (joblib.hash((self.code, processor(), key), "sha1") + _SUFFIX)
 
     def get(self, key: Any) -> Any:
         """What was put under `key`, or None."""
