@@ -11,7 +11,6 @@ from theory_check.commands import resume, work
 def report(tmp_path, monkeypatch):
     monkeypatch.setenv("THEORY_CHECK_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("THEORY_CHECK_CACHE_MB", "10")
-    monkeypatch.setattr(work, "is_compiled", lambda: True)  # this claim plays nothing
 
     def run(*more):
         given = ["report", "--profile=quick", "--jobs=1", "--only=hoeffding", *more]
@@ -20,6 +19,19 @@ def report(tmp_path, monkeypatch):
         return None
 
     return run
+
+
+def test_the_engine_is_compiled_only_for_a_report_that_simulates(report, monkeypatch):
+    def compile_and_stop(jobs):
+        compiled.append(jobs)
+        raise KeyboardInterrupt
+
+    compiled = []
+    monkeypatch.setattr(work, "compile_engine", compile_and_stop)
+    assert report()
+    assert compiled == []
+    report("--only=ensemble-regret")
+    assert compiled == [1]
 
 
 def test_an_interrupted_report_carries_on_to_the_same_claims(report, monkeypatch, tmp_path):

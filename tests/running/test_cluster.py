@@ -42,7 +42,6 @@ def test_batches_are_the_local_ones_although_a_worker_is_killed(address, tmp_pat
 
 
 def test_a_report_has_the_local_claims(address, tmp_path, monkeypatch):
-    monkeypatch.setattr("theory_check.commands.work.is_compiled", lambda: True)  # it plays nothing
 
     def claims(name, option):
         given = ["report", "--profile=quick", "--only=hoeffding", f"--out={tmp_path / name}"]

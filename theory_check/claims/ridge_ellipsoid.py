@@ -68,7 +68,8 @@ def coverage(trial: Trial, actual: Setting | None = None) -> Outcome:
 def cost(trial: Trial) -> Cost:
     runs = coverage_runs(trial)
     costs = [price(trial.setting, policy, runs) for policy, _ in players(trial.setting).values()]
-    return Cost(sum(each.seconds for each in costs), max(each.memory for each in costs))
+    seconds, memory = sum(each.seconds for each in costs), max(each.memory for each in costs)
+    return Cost(seconds, memory, simulates=True)
 
 
 SHORT = replace(SMALL, horizon=20)

@@ -57,7 +57,7 @@ def run_with_progress(
     if not tasks:
         return
     console, jobs = Console(stderr=True, highlight=False), workers.count
-    plays_here = workers.is_local and not all(task.local for task in tasks)
+    plays_here = workers.is_local and any(task.cost.simulates for task in tasks)
     if plays_here and not is_compiled():
         console.print("Compiling the engine, once. This takes about half a minute.")
         compile_engine(jobs)

@@ -1,7 +1,8 @@
 """Compiling the engine ahead of a report.
 
 The compiler keeps a few hundred megabytes for as long as its process lives. So it gets processes
-of its own, and the workers only load what those leave on disk.
+of its own, and the workers only load what those leave on disk. A worker compiles for itself any
+policy that it does not find there.
 """
 
 import os

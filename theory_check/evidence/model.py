@@ -136,6 +136,8 @@ class Cost:
     memory: float = 0.0
     divisible: bool = True
     """Whether the test can use several workers."""
+    simulates: bool = False
+    """Whether it is sure to play the engine, which is then worth compiling before any test runs."""
 
 
 @dataclass(frozen=True)

@@ -56,4 +56,4 @@ def price(setting: Setting, policy: Description, runs: int, census: bool = False
     """The cost of runs that are recorded at every round."""
     load = Workload(policy, setting.dim, setting.num_arms, setting.horizon, setting.horizon, census)
     kept = 3 * 8.0 * runs * (min(CURVE_POINTS, setting.horizon) if census else 1)
-    return Cost(load.seconds(runs), load.worker_bytes() + kept)
+    return Cost(load.seconds(runs), load.worker_bytes() + kept, simulates=True)
