@@ -5,8 +5,8 @@ from fractions import Fraction
 import numpy as np
 
 import theory_check as tc
-from theory_check.engine.experiment import LONGEST_STRETCH, Experiment
-from theory_check.engine.playing import play
+from theory_check.bandits.engine.experiment import LONGEST_STRETCH, Experiment
+from theory_check.bandits.engine.playing import play
 
 # Just before V is refactorised, when its error is greatest.
 HORIZON = -(-(10**9) // LONGEST_STRETCH) * LONGEST_STRETCH

@@ -1,10 +1,13 @@
 """Checks the regret analysis of linear ensemble sampling, lemma by lemma."""
 
+import sys
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from theory_check import lemmas, testing
+    from theory_check.audit.policy_audit import audit
     from theory_check.bandits.descriptions import (
         AdaptiveEnsemble,
         BernoulliLinPHE,
@@ -15,12 +18,11 @@ if TYPE_CHECKING:
         LinUCB,
         SymmetrisedEnsemble,
     )
+    from theory_check.bandits.engine.simulation import Runs, simulate
+    from theory_check.bandits.engine.state import RunState
     from theory_check.bandits.own_policy import Policy, Setup
     from theory_check.bandits.problem import Problem
-    from theory_check.engine.simulation import Runs, simulate
-    from theory_check.engine.state import RunState
-    from theory_check.evidence.model import Check, Claim, Control
-    from theory_check.policy_audit import audit
+    from theory_check.checker.model import Check, Claim, Control
 
 __all__ = [
     "AdaptiveEnsemble",
@@ -58,10 +60,10 @@ _HOMES = {
     ),
     "bandits.problem": ("Problem",),
     "bandits.own_policy": ("Policy", "Setup"),
-    "engine.simulation": ("Runs", "simulate"),
-    "engine.state": ("RunState",),
-    "evidence.model": ("Check", "Claim", "Control"),
-    "policy_audit": ("audit",),
+    "bandits.engine.simulation": ("Runs", "simulate"),
+    "bandits.engine.state": ("RunState",),
+    "checker.model": ("Check", "Claim", "Control"),
+    "audit.policy_audit": ("audit",),
 }
 
 
@@ -77,3 +79,13 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+class _Package(ModuleType):
+    def __setattr__(self, name: str, value: object) -> None:
+        # Importing the folder audit/ would otherwise replace the function `audit`.
+        if not (name == "audit" and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+
+sys.modules[__name__].__class__ = _Package

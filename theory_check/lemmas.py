@@ -8,10 +8,10 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 from numpy.typing import ArrayLike
 
-from theory_check.evidence import properties
-from theory_check.evidence.model import Outcome, Trial
-from theory_check.evidence.rates import Tally, at_most
-from theory_check.evidence.smt import prove
+from theory_check.checker.model import Outcome, Trial
+from theory_check.checker.provers.smt import prove
+from theory_check.checker.search import properties
+from theory_check.checker.statistics.rates import Tally, at_most
 
 __all__ = ["probability_at_most", "prove", "search"]
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from theory_check.auditing.subject import Factory
+from theory_check.audit.policy_audit import audit
+from theory_check.audit.subject import Factory
+from theory_check.bandits import strategies
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem
-from theory_check.claims.common import strategies
-from theory_check.policy_audit import audit
 
 __all__ = ["assert_policy", "histories", "problems"]
 

@@ -8,11 +8,11 @@ import numpy as np
 from theory_check.bandits.laws import LAWS, Array
 from theory_check.bandits.own_policy import Policy
 from theory_check.bandits.problem import Problem
-from theory_check.errors import InputError
-from theory_check.theory.ensemble_size import PAPER, Reading, ensemble_size
-from theory_check.theory.radii import ridge_radius
-from theory_check.theory.setting import Setting
-from theory_check.theory.validation import (
+from theory_check.bandits.theory.ensemble_size import PAPER, Reading, ensemble_size
+from theory_check.bandits.theory.radii import ridge_radius
+from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.errors import InputError
+from theory_check.checker.validation import (
     LARGEST_COUNT,
     LARGEST_MAGNITUDE,
     require_choice,

@@ -7,8 +7,8 @@ from typing import Protocol, TypeAlias
 import numpy as np
 
 from theory_check.bandits.laws import Array
-from theory_check.errors import InputError
-from theory_check.theory.validation import require_count, require_lam, require_scale, settle
+from theory_check.checker.errors import InputError
+from theory_check.checker.validation import require_count, require_lam, require_scale, settle
 
 
 class Sampler(Protocol):

@@ -15,7 +15,7 @@ from theory_check.bandits.ellipsoid import longest_point
 from theory_check.bandits.laws import Array, draw
 from theory_check.bandits.own_policy import Sampler
 from theory_check.bandits.problem import Problem
-from theory_check.theory.regression import initial_spread, rank_one_inverse
+from theory_check.bandits.theory.regression import initial_spread, rank_one_inverse
 
 
 class Perturbations(Protocol):

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theory_check.bandits.laws import NOISES, Array, draw
-from theory_check.errors import InputError
-from theory_check.theory.setting import Setting
-from theory_check.theory.validation import (
+from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.errors import InputError
+from theory_check.checker.validation import (
     LARGEST_MAGNITUDE,
     require_choice,
     require_magnitude,

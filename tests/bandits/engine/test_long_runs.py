@@ -1,0 +1,84 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import theory_check as tc
+from theory_check.bandits.descriptions import Contrarian
+from theory_check.bandits.engine import experiment as experiments
+from theory_check.bandits.engine.batches import summarise_runs
+from theory_check.bandits.engine.experiment import Experiment, Workload
+from theory_check.bandits.engine.game import new_game, refactorise
+from theory_check.bandits.engine.loop import player
+from theory_check.bandits.engine.policies import compile_policy
+from theory_check.bandits.engine.streams import SEED_SHAPE, new_stream
+from theory_check.bandits.engine.trace import Trace
+from theory_check.bandits.theory.regret import ensemble_bound, sharper_ensemble_bound
+from theory_check.checker.model import Trial
+from theory_check.papers.lee_oh_2024.common import long_horizons as long
+from theory_check.papers.lee_oh_2024.common.problems import SMALL
+
+SEED = np.random.SeedSequence(0)
+
+
+@pytest.mark.parametrize("policy", [tc.Ensemble(3), tc.LinUCB()])
+def test_cutting_a_run_into_stretches_changes_nothing(policy, monkeypatch):
+    def curves():
+        problem = tc.Problem([[1, 0], [0.6, 0.8]], [0.5, 0.2])
+        return tc.simulate(problem, policy, 500, 3, checkpoints=[1, 16, 17, 300]).regret_curve
+
+    whole = curves()
+    monkeypatch.setattr(experiments, "LONGEST_STRETCH", 16)
+    assert np.array_equal(curves(), whole)
+
+
+def test_memory_does_not_grow_with_the_horizon():
+    for policy in tc.Ensemble(100), tc.LinUCB(), tc.LinPHE():
+        short, far = (Workload(policy, 2, 2, horizon, 1) for horizon in (10**7, 10**11))
+        assert short.worker_bytes() == far.worker_bytes()
+    experiment = Experiment(long.OPPOSITE_ARMS, tc.LinUCB(), np.array([10**11]))
+    assert compile_policy(experiment).radii.size <= 2**20
+
+
+def test_a_run_that_is_past_2_to_the_32_keeps_its_counts_and_its_widths():
+    # With both arms as a basis, ‖x_k‖²_{V⁻¹} is an entry of (λG⁻¹ + diag(pulls))⁻¹, G = their Gram.
+    arms = np.array([[1, 0], [np.cos(1e-3), np.sin(1e-3)]])
+    start, rounds = 2**33, 2**20
+    experiment = Experiment(tc.Problem(arms, [0, 0]), tc.LinTS(), np.array([start + rounds]))
+    trace, seeds = Trace(*np.empty((len(Trace._fields), 1, 1))), np.ones((1, 2, *SEED_SHAPE), "u8")
+    game, policy = new_game(experiment.problem, 1.0, False, trace), compile_policy(experiment)
+    state = (policy, game, experiment.checkpoints, trace, seeds, new_stream(), new_stream())
+    player(type(policy))(*state, (0, 0, 0))
+    game.pulls[:2] = start - 1000, 1000
+    refactorise(game)
+    player(type(policy))(*state, (start, start + rounds, 0))
+    assert game.pulls.sum() == start + rounds
+    pulled = int(trace.arm[0, 0])
+    before = game.pulls[:2] - np.eye(2)[pulled]
+    exact = np.linalg.inv(np.linalg.inv(arms @ arms.T) + np.diag(before))[pulled, pulled]
+    assert trace.width[0, 0] ** 2 == pytest.approx(exact, rel=1e-9, abs=0)
+
+
+def test_the_ridge_estimate_survives_refactorising():
+    experiment = Experiment(long.OPPOSITE_ARMS, Contrarian(), np.array([2**20, 2**20 + 1]))
+    before, after = summarise_runs(experiment, lambda trace: trace.ridge_error, 1, SEED)[0]
+    assert after == pytest.approx(before, abs=0.01)
+
+
+def test_the_horizons_are_those_where_the_bounds_bite():
+    assert long.setting_where(ensemble_bound, 0.5).horizon == pytest.approx(7.4e9, rel=0.02)
+    assert long.setting_where(sharper_ensemble_bound, 1).horizon == pytest.approx(6e7, rel=0.1)
+
+
+def test_the_long_checks_tell_the_ensemble_from_a_wrong_sign():
+    setting, trial = replace(SMALL, horizon=5000), Trial(SEED, 1e-8)
+
+    def half(setting):
+        return setting.horizon
+
+    check = long.long_bound_check("", half, 4, setting)
+    assert check.test(trial).verdict == "supported"
+    assert check.test(trial, **check.controls[0].changes).verdict == "refuted"
+    shown = long.long_illustration("", half, setting).test(trial)
+    assert shown.verdict == "illustration"
+    assert shown.measured["regret"] < 5000 < 9900 < shown.measured["wrong_sign_regret"]

@@ -1,0 +1,149 @@
+"""The report from end to end, as a user runs it."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from theory_check.bandits import theory
+from theory_check.cli import main
+from theory_check.papers.lee_oh_2024 import CLAIM_IDS
+
+
+def stored(folder):
+    return json.loads((folder / "results.json").read_bytes())
+
+
+def quick_report(out, *arguments):
+    return main(["report", "--profile=quick", "--jobs=1", f"--out={out}", *arguments])
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    command = [sys.executable, "-m", "theory_check", "report", "--profile=quick", "--jobs=2"]
+    subprocess.run(command, cwd=home, check=True)
+    assert [entry.name for entry in home.iterdir()] == ["reports"]
+    return home / "reports/latest"
+
+
+def test_every_claim_holds_and_every_link_leads_somewhere(report):
+    claims = stored(report)["claims"]
+    assert [claim["id"] for claim in claims] == list(CLAIM_IDS)
+    assert {claim["verdict"] for claim in claims} == {"supported"}  # without Coq
+    pages = " ".join(page.read_text(encoding="utf-8") for page in report.glob("*.md"))
+    files = {path.relative_to(report).as_posix() for path in report.rglob("[!.]*.*")}
+    assert "\\_{" not in pages
+    assert set(re.findall(r"\]\(([^)#]+)", pages)) == files
+
+
+def test_workers_and_other_claims_change_nothing(report, tmp_path):
+    chosen = ["linphe-equivalence", "regret-scaling"]
+    assert quick_report(tmp_path, *(f"--only={name}" for name in chosen)) == 0
+    expected = [claim for claim in stored(report)["claims"] if claim["id"] in chosen]
+    assert stored(tmp_path)["claims"] == expected
+    assert stored(tmp_path)["partial"]
+    assert "partial" in (tmp_path / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_commands_on_a_page_repeat_its_checks(report, monkeypatch, capsys):
+    monkeypatch.chdir(report.parents[1])
+    page = (report / "concentration.md").read_text(encoding="utf-8")
+    commands = re.findall(r"^python -m theory_check (.*)$", page, re.MULTILINE)
+    assert [main([*shlex.split(command), "--jobs=1"]) for command in commands] == [0] * len(
+        commands
+    )
+    assert capsys.readouterr().out.count("exactly what the report recorded") == len(commands) - 1
+
+
+def test_replay_notices_a_record_that_it_cannot_repeat(report, tmp_path, capsys):
+    altered = tmp_path / "results.json"
+    altered.write_text(json.dumps({**stored(report), "seed": 1}))
+    assert main(["replay", str(altered), "concentration.exact-law", "--jobs=1"]) == 3
+    assert main(["replay", str(altered), "concentration.exact"]) == 2
+    assert "did you mean concentration.exact-law" in capsys.readouterr().err
+
+
+def test_an_erratum_replays_without_changing_the_status(report):
+    errata = stored(report)["errata"]
+    assert [bool(each["witness"]) for each in errata] == [True] * 3
+    assert main(["replay", str(report / "results.json"), errata[-1]["id"]]) == 0
+
+
+def test_every_monte_carlo_check_says_what_it_can_see(report):
+    checks = [check for claim in stored(report)["claims"] for check in claim["checks"]]
+    sampled = [check for check in checks if check["kind"] == "monte-carlo"]
+    assert all(check["samples"] and check["detects"] for check in sampled)
+    assert 0 < sum(check["false_alarm"] for check in sampled) <= 1e-6
+
+
+@pytest.mark.parametrize(
+    ("file", "right", "wrong", "claim"),
+    [
+        ("radii.py", "rounds) + 2 * log", "rounds) + 3 * log", "self-normalised"),
+        ("regret.py", "linucb_radius(setting), 1)", "linucb_radius(setting), 2)", "linucb-regret"),
+        ("ensemble_size.py", "1 / (2 * (reading", "1 / (4 * (reading", "optimism"),
+        (
+            "radii.py",
+            "gaussian_norm_radius(setting.dim, ",
+            "gaussian_norm_radius(0, ",
+            "concentration",
+        ),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_wrong_constant_in_the_theory_changes_the_status(tmp_path, file, right, wrong, claim):
+    # The module is spoiled as it loads, so that the engine's compiled code can be reused.
+    source = (Path(theory.__file__).parent / file).read_text(encoding="utf-8")
+    assert source.count(right) == 1
+    (tmp_path / file).write_text(source.replace(right, wrong), encoding="utf-8")
+    code = (
+        "import sys, theory_check.bandits.theory as theory, theory_check.cli as cli; "
+        "theory.__path__.insert(0, '.'); sys.exit(cli.main(sys.argv[1:]))"
+    )
+    arguments = ["report", "--profile=quick", "--jobs=1", "--out=out", f"--only={claim}"]
+    assert subprocess.run([sys.executable, "-c", code, *arguments], cwd=tmp_path).returncode == 1
+    assert stored(tmp_path / "out")["claims"][0]["verdict"] == "refuted"
+
+
+def test_a_terminal_without_greek_still_gets_its_answer():
+    command = [sys.executable, "-m", "theory_check", "list"]
+    printed = subprocess.run(
+        command, env={**os.environ, "PYTHONIOENCODING": "ascii"}, capture_output=True
+    )
+    assert (printed.returncode, b"concentration" in printed.stdout) == (0, True)
+
+
+def test_a_solver_that_gives_up_leaves_the_rest_of_the_report(tmp_path, monkeypatch):
+    monkeypatch.setattr("theory_check.checker.provers.smt.STEP_LIMIT", 1)
+    assert quick_report(tmp_path, "--only=gaussian-norm", "--only=hoeffding") == 3
+    assert [claim["verdict"] for claim in stored(tmp_path)["claims"]] == [
+        "inconclusive",
+        "supported",
+    ]
+    assert "gave up" in (tmp_path / "README.md").read_text(encoding="utf-8")
+
+
+def test_an_interrupted_run_leaves_the_earlier_report(tmp_path, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    quick_report(tmp_path, "--only=concentration")
+    before = stored(tmp_path)
+    monkeypatch.setattr("theory_check.cli.report.render", interrupt)
+    assert quick_report(tmp_path, "--only=concentration", "--seed=1") == 130
+    assert stored(tmp_path) == before
+
+
+@pytest.mark.parametrize("arguments", ["list", "bounds --dim=2 --num-arms=2 --horizon=9"])
+def test_light_commands_load_neither_numba_nor_matplotlib(arguments):
+    code = f"import sys, theory_check.cli as c; c.main({arguments.split()}); print(*sys.modules)"
+    printed = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    assert not {"numba", "matplotlib"} & set(printed.stdout.split())

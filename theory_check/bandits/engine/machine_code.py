@@ -1,0 +1,5 @@
+"""Where the compiled engine is kept. Importing this does not load Numba."""
+
+from theory_check.checker.running.store import Store
+
+MACHINE_CODE = Store.of_source("bandits")

@@ -1,0 +1,168 @@
+"""The literal ensemble: every member makes every draw, so every member can be counted.
+
+The members counted are the members that play. Rounds wait in a backlog, and the selected member
+alone is taken through it at once. The rest follow when it is full, so that they leave memory once
+for many rounds. What is found of a round is therefore noted a little later.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.engine.draws import draw_index, fill
+from theory_check.bandits.engine.experiment import Census, backlog_rounds
+from theory_check.bandits.engine.game import (
+    LEVERAGE,
+    REWARD,
+    Game,
+    estimate,
+    note_survey,
+    solve,
+    width,
+)
+from theory_check.bandits.engine.jit import kernel, pasted
+from theory_check.bandits.engine.lanes import LANES, load, padded, store
+from theory_check.bandits.engine.policies.members import (
+    ERRORS,
+    RISE,
+    SQUARES,
+    Backlog,
+    new_backlog,
+    sweep,
+)
+from theory_check.bandits.engine.span import clear_span, is_confined, widen_span
+from theory_check.bandits.engine.streams import Stream
+from theory_check.bandits.engine.vectors import add, assign, dot
+from theory_check.bandits.laws import LAWS, Array
+
+_BORN_TOGETHER = 4  # tiles. It fixes the order of the draws of W, on which stored results depend.
+
+
+class FullEnsemble(NamedTuple):
+    members: int
+    scale: float
+    law: int
+    round_robin: bool
+    lift: float
+    cap: float
+    horizon: int
+    tiles: Array
+    backlog: Backlog  # whose unused rows have a gain of zero, and so move nobody
+    centre: Array  # θ̂
+
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
+        play_counted(self, game, step, watched, rng)
+
+    def list_members(self, game: Game) -> Array:
+        dim, (_, draws, arms, gains) = game.dim, self.backlog
+        tildes = self.tiles[:, :dim].transpose(0, 2, 1).reshape(-1, dim).copy()
+        for row in np.flatnonzero(gains.any(axis=1)):
+            tildes += np.outer(self.scale * draws[row] - tildes @ arms[row, :dim], gains[row, :dim])
+        return np.asarray(self.centre[:dim] + tildes[: self.members])
+
+
+@pasted
+def play_counted(full: FullEnsemble, game: Game, step: int, watched: bool, rng: Stream) -> None:
+    """Draw for every member, and set θ_t to one of them."""
+    backlog = full.backlog
+    row = step % len(backlog.rounds)
+    if step == 0:
+        _initialise(full, game, rng)
+    else:
+        _queue(backlog, row, game, full.centre)
+        fill(full.law, rng, backlog.draws[row])
+    backlog.rounds[row]["watched"] = watched
+    if watched:
+        backlog.rounds[row]["threshold"] = full.lift * full.scale * width(game, game.best_arm)
+    member = step % full.members if full.round_robin else draw_index(rng, full.members)
+    _copy_member(full.tiles, member, game.theta)
+    for waiting in range(row + 1):
+        draw = full.scale * backlog.draws[waiting, member]
+        add(game.theta, draw - dot(backlog.arms[waiting], game.theta), backlog.gains[waiting])
+    estimate(game, full.centre)
+    add(game.theta, 1.0, full.centre)
+    if row + 1 == len(backlog.rounds) or step + 1 == full.horizon:
+        _clear_backlog(full, game, row + 1)
+
+
+@kernel
+def rescale(full: FullEnsemble, game: Game, factor: float) -> None:
+    """θ_t ← θ̂ + factor·θ̃."""
+    for i in range(game.dim):
+        game.theta[i] = full.centre[i] + factor * (game.theta[i] - full.centre[i])
+
+
+def new_full_ensemble(policy: Ensemble, dim: int, horizon: int, census: Census) -> FullEnsemble:
+    return FullEnsemble(
+        members=int(policy.members),
+        scale=float(policy.scale),
+        law=LAWS.index(policy.perturbation),
+        round_robin=policy.selection == "round-robin",
+        lift=float(census.lift),
+        cap=float(census.cap),
+        horizon=horizon,
+        tiles=padded(-(-policy.members // LANES), dim + 3, LANES),
+        backlog=new_backlog(backlog_rounds(policy.members), policy.members, dim),
+        centre=padded(dim),
+    )
+
+
+@kernel
+def _copy_member(tiles: Array, member: int, out: Array) -> None:
+    tile = tiles[member // LANES]
+    for i in range(len(tile) - 3):
+        out[i] = tile[i, member % LANES]
+
+
+@kernel
+def _initialise(full: FullEnsemble, game: Game, rng: Stream) -> None:
+    """The first row of the backlog is a round that changes nothing, but can be surveyed."""
+    for first in range(0, len(full.tiles), _BORN_TOGETHER):
+        some = full.tiles[first : first + _BORN_TOGETHER]
+        some[:] = 0.0
+        draws = full.backlog.draws[0, : len(some) * LANES]
+        for i in range(game.dim):
+            fill(full.law, rng, draws)
+            for index in range(len(some)):
+                tile = some[index]
+                tilde = full.scale / np.sqrt(game.lam) * load(draws, index * LANES)
+                error = tilde - game.truth[i]
+                store(tile[i], 0, tilde)
+                store(tile[RISE], 0, load(tile[RISE], 0) + game.best_arm[i] * tilde)
+                store(tile[SQUARES], 0, load(tile[SQUARES], 0) + game.lam * tilde * tilde)
+                store(tile[ERRORS], 0, load(tile[ERRORS], 0) + game.lam * error * error)
+    for lane in range((full.members - 1) % LANES + 1, LANES):  # so that the padding never counts
+        full.tiles[-1, RISE, lane] = full.tiles[-1, ERRORS, lane] = -np.inf
+    blank = full.backlog.rounds[0]
+    blank["best_gain"] = blank["shrink"] = blank["noise"] = full.backlog.draws[0] = 0.0
+    clear_span(game)
+    for member in range(full.members):
+        if not is_confined(game):
+            break
+        _copy_member(full.tiles, member, game.theta)
+        widen_span(game, game.theta)
+
+
+@kernel
+def _queue(backlog: Backlog, row: int, game: Game, centre: Array) -> None:
+    """Put the latest pull in the backlog. `centre` is θ̂ from before it."""
+    this, reward = backlog.rounds[row], game.latest[REWARD]
+    assign(backlog.arms[row], game.arm)
+    solve(game, backlog.gains[row], game.arm)
+    this["best_gain"] = dot(game.best_arm, backlog.gains[row])
+    this["shrink"] = 1 / game.latest[LEVERAGE]
+    this["noise"] = reward - dot(game.arm, game.truth)
+    this["innovation"] = reward - dot(game.arm, centre)
+
+
+@pasted
+def _clear_backlog(full: FullEnsemble, game: Game, count: int) -> None:
+    sweep(full.tiles, full.backlog, count, full.scale, full.cap)
+    for row in range(count):
+        this = full.backlog.rounds[row]
+        full.backlog.gains[row] = 0.0
+        if this["watched"]:
+            optimistic, counting = this["optimistic"], this["optimistic"] - this["beyond"]
+            radius = np.sqrt(this["farthest"])
+            note_survey(game, optimistic / full.members, counting / full.members, radius)

@@ -1,0 +1,127 @@
+"""An ensemble whose members are brought up to date only when they are selected.
+
+A member's draws since its last visit have affected nothing, so they can be made at the next
+visit, an arm's pulls in one sum. Members are numbered in order of first selection, which changes
+nothing because they are exchangeable. So at most min(m, T) ever exist, and the law is exact.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.engine.draws import GAUSSIAN, draw_index, draw_sum
+from theory_check.bandits.engine.game import Game, add_gaussian, solve
+from theory_check.bandits.engine.jit import kernel, pasted
+from theory_check.bandits.engine.lanes import LANES, bits, load, lowest_bit, padded
+from theory_check.bandits.engine.span import clear_span, widen_span
+from theory_check.bandits.engine.streams import Stream, draw_normal
+from theory_check.bandits.engine.vectors import add, assign
+from theory_check.bandits.laws import LAWS, Array
+from theory_check.bandits.problem import Problem
+
+_ROUNDING = 4 * float(np.finfo(float).eps)
+_WORD = 64
+
+
+class LazyEnsemble(NamedTuple):
+    members: int
+    scale: float
+    law: int
+    round_robin: bool
+    born: Array  # (1,) how many members have been selected so far
+    sums: Array  # (slots, d) W + Σ X_iZ_i at the last visit
+    seen_pulls: Array  # (slots, K) the pull counts then
+    seen_products: Array  # (slots, d, d) Σ X_iX_iᵀ then, on the unit ball only
+
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
+        play_member(self, game, step, 1.0, rng)
+
+
+@pasted
+def play_member(lazy: LazyEnsemble, game: Game, step: int, factor: float, rng: Stream) -> None:
+    """Select a member, bring it up to date, and set θ_t = θ̂ + factor·θ̃."""
+    if step == 0:
+        lazy.born[0] = 0
+        clear_span(game)
+    member = step % lazy.members if lazy.round_robin else draw_index(rng, lazy.members)
+    if member >= lazy.born[0]:
+        member = lazy.born[0]
+        lazy.born[0] += 1
+        _create(lazy, game, member, rng)
+        widen_span(game, lazy.sums[member])
+    elif len(game.arms):
+        catch_up(game, lazy.sums[member], lazy.seen_pulls[member], lazy.scale, lazy.law, rng)
+    else:
+        _catch_up_on_ball(game, lazy.sums[member], lazy.seen_products[member], lazy.scale, rng)
+    assign(lazy.seen_pulls[member], game.pulls)
+    for i in range(lazy.seen_products.shape[1]):
+        assign(lazy.seen_products[member, i], game.products[i])
+    assign(game.theta, game.moment)
+    add(game.theta, factor, lazy.sums[member])
+    solve(game, game.theta, game.theta)
+
+
+def new_lazy_ensemble(policy: Ensemble, problem: Problem, horizon: int) -> LazyEnsemble:
+    slots = min(policy.members, horizon)
+    num_arms, side = (0, problem.dim) if problem.arms is None else (len(problem.arms), 0)
+    return LazyEnsemble(
+        members=int(policy.members),
+        scale=float(policy.scale),
+        law=LAWS.index(policy.perturbation),
+        round_robin=policy.selection == "round-robin",
+        born=np.zeros(1, dtype=np.int64),
+        sums=padded(slots, problem.dim),
+        seen_pulls=padded(slots, num_arms),
+        seen_products=padded(slots, side, side),
+    )
+
+
+@kernel
+def _create(ensemble: LazyEnsemble, game: Game, member: int, rng: Stream) -> None:
+    total = ensemble.sums[member]
+    total[:] = 0.0
+    if ensemble.law == GAUSSIAN:
+        add_gaussian(game, total, ensemble.scale, rng)
+        return
+    for i in range(game.dim):
+        total[i] = np.sqrt(game.lam) * ensemble.scale * draw_sum(ensemble.law, rng, 1.0)
+    ensemble.seen_pulls[member] = 0
+    catch_up(game, total, ensemble.seen_pulls[member], ensemble.scale, ensemble.law, rng)
+
+
+@kernel
+def catch_up(game: Game, total: Array, seen: Array, scale: float, law: int, rng: Stream) -> None:
+    """total += Σ X_iZ_i over the pulls made since the counts were `seen`."""
+    for start in range(0, len(seen), _WORD):
+        changed = 0  # a bit for each arm, so that only those that were pulled cost a branch
+        for offset in range(0, min(_WORD, len(seen) - start), LANES):
+            at = start + offset
+            changed |= bits(load(game.pulls, at) > load(seen, at)) << offset
+        while changed:
+            arm = np.uint64(start + lowest_bit(changed))
+            add(total, scale * draw_sum(law, rng, game.pulls[arm] - seen[arm]), game.arms[arm])
+            changed &= changed - 1
+
+
+@kernel
+def _catch_up_on_ball(game: Game, total: Array, seen: Array, scale: float, rng: Stream) -> None:
+    """total += N(0, s²(V_now − V_then)). The difference may be singular, so Cholesky pivots."""
+    dim, rest, column = game.dim, seen, game.spare
+    negligible = 0.0
+    for i in range(dim):
+        negligible += _ROUNDING * game.products[i, i]
+        for k in range(dim):
+            rest[i, k] = game.products[i, k] - seen[i, k]
+    for _ in range(dim):
+        pivot = 0
+        for i in range(dim):
+            if rest[i, i] > rest[pivot, pivot]:
+                pivot = i
+        variance = rest[pivot, pivot]
+        if variance <= negligible:
+            return
+        assign(column, rest[pivot])
+        add(total, scale * draw_normal(rng) / np.sqrt(variance), column)
+        for i in range(dim):
+            add(rest[i], -column[i] / variance, column)

@@ -1,0 +1,76 @@
+"""Linear algebra on padded vectors. A matrix is a stack of padded rows."""
+
+from typing import Any
+
+import numpy as np
+
+from theory_check.bandits.engine.jit import kernel
+from theory_check.bandits.engine.lanes import (
+    LANES,
+    PAIR,
+    WIDE,
+    load,
+    load_pair,
+    load_wide,
+    store,
+    total,
+)
+from theory_check.bandits.laws import Array
+
+
+@kernel
+def starts(vector: Array) -> range:
+    return range(0, len(vector), LANES)
+
+
+@kernel
+def dot(left: Array, right: Array) -> float:
+    products = load(left, 0) * load(right, 0)
+    for at in range(LANES, len(left), LANES):
+        products += load(left, at) * load(right, at)
+    return float(total(products))
+
+
+@kernel
+def length(vector: Array) -> float:
+    return float(np.sqrt(dot(vector, vector)))
+
+
+@kernel
+def assign(target: Array, source: Array) -> None:
+    for at in starts(target):
+        store(target, at, load(source, at))
+
+
+@kernel
+def multiply(target: Array, factor: float, source: Array) -> None:
+    for at in starts(target):
+        store(target, at, factor * load(source, at))
+
+
+@kernel
+def add(target: Array, factor: float, source: Array) -> None:
+    for at in starts(target):
+        store(target, at, load(target, at) + factor * load(source, at))
+
+
+@kernel
+def _weighted_rows(read: Any, weights: Array, rows: Array, at: int) -> Any:
+    lanes = weights[0] * read(rows[0], at)
+    for i in range(1, len(rows)):
+        lanes += weights[i] * read(rows[i], at)
+    return lanes
+
+
+@kernel
+def combine(target: Array, weights: Array, rows: Array) -> None:
+    """target ← Σ weights[i]·rows[i]. It must not be `weights` itself."""
+    at = 0
+    while at + WIDE <= len(target):
+        store(target, at, _weighted_rows(load_wide, weights, rows, at))
+        at += WIDE
+    if at + PAIR <= len(target):
+        store(target, at, _weighted_rows(load_pair, weights, rows, at))
+        at += PAIR
+    if at < len(target):
+        store(target, at, _weighted_rows(load, weights, rows, at))

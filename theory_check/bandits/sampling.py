@@ -1,0 +1,59 @@
+"""Running the engine on behalf of a check."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from theory_check.bandits.descriptions import Description
+from theory_check.bandits.engine.batches import summarise_runs
+from theory_check.bandits.engine.experiment import Census, Experiment, Workload
+from theory_check.bandits.engine.trace import Trace
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import Problem
+from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.model import Cost, Trial
+from theory_check.checker.statistics.rates import runs_needed
+
+NOISES = ("gaussian", "rademacher", "uniform")
+CURVE_POINTS = 100
+
+
+def sample(
+    trial: Trial,
+    problem: Problem,
+    policy: Description,
+    rounds: ArrayLike,
+    runs: int,
+    summary: Callable[[Trace], Array],
+    census: Census | None = None,
+    bayesian: bool = False,
+) -> Array:
+    """`summary` of each of `runs` independent runs, recorded at `rounds` and ending at the last."""
+    experiment = Experiment(problem, policy, np.asarray(rounds), census, bayesian)
+    return summarise_runs(experiment, summary, runs, trial.seed, trial.workers, trial.store)
+
+
+def regrets(trial: Trial, problem: Problem, policy: Description, horizon: int, runs: int) -> Array:
+    return sample(trial, problem, policy, [horizon], runs, lambda trace: trace.regret[:, 0])
+
+
+def every_round(setting: Setting) -> Array:
+    return np.arange(1, setting.horizon + 1)
+
+
+def stretch_starts(horizon: int) -> Array:
+    """The offsets that cut the rounds into few enough stretches to draw."""
+    return np.unique(np.linspace(0, horizon, CURVE_POINTS, endpoint=False).astype(int))
+
+
+def runs_to_see_double(limit: float, false_alarm: float, typical: float = 0.0) -> int:
+    """For cheap runs: enough to catch a failure rate of twice its limit."""
+    return runs_needed(limit, false_alarm, typical, aim=min(2 * limit, (1 + limit) / 2))
+
+
+def price(setting: Setting, policy: Description, runs: int, census: bool = False) -> Cost:
+    """The cost of runs that are recorded at every round."""
+    load = Workload(policy, setting.dim, setting.num_arms, setting.horizon, setting.horizon, census)
+    kept = 3 * 8.0 * runs * (min(CURVE_POINTS, setting.horizon) if census else 1)
+    return Cost(load.seconds(runs), load.worker_bytes() + kept, simulates=True)

@@ -1,0 +1,89 @@
+"""Claims to tasks, and the tasks' outcomes back to claims."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from graphlib import TopologicalSorter
+from typing import Any
+
+from theory_check.checker.model import (
+    COQ_KINDS,
+    Check,
+    Claim,
+    Control,
+    Cost,
+    Erratum,
+    Outcome,
+    Plan,
+)
+from theory_check.checker.results import (
+    CheckResult,
+    ClaimResult,
+    ControlResult,
+    ErratumResult,
+    erratum_name,
+)
+from theory_check.checker.tasks import Task
+
+
+def instances(claim: Claim, check: Check, plan: Plan) -> dict[str, Any]:
+    """The ids under which `check` runs, each with its setting."""
+    name = f"{claim.id}.{check.id}"
+    if check.problems is None:
+        return {name: None}
+    return {f"{name}@{label}": setting for label, setting in check.problems(plan).items()}
+
+
+def _control_name(claim: Claim, check: Check, control: Control) -> str:
+    return f"{claim.id}.{check.id}/{control.id}"
+
+
+def check_tasks(claim: Claim, check: Check, plan: Plan) -> Iterator[Task]:
+    """The check at each of its settings, and then its controls."""
+    settings, in_coq = instances(claim, check, plan), check.kind in COQ_KINDS
+    for name, setting in settings.items():
+        task = Task.planned(name, check.test, plan, setting, check.false_alarm)
+        yield replace(task, cost=check.cost(task.trial), local=in_coq, threaded=in_coq)
+    for control in check.controls if settings else ():
+        name = _control_name(claim, check, control)
+        task = Task.planned(name, check.test, plan, control.setting, check.false_alarm)
+        cost = Cost(control.seconds)
+        yield replace(task, changes=control.changes, cost=cost, local=in_coq, threaded=in_coq)
+
+
+def erratum_task(erratum: Erratum, plan: Plan) -> Task:
+    return Task.planned(erratum_name(erratum), erratum.test, plan, None)
+
+
+def claim_tasks(claims: Sequence[Claim], plan: Plan) -> list[Task]:
+    tasks = [erratum_task(erratum, plan) for claim in claims for erratum in claim.errata]
+    for claim in claims:
+        tasks += [task for check in claim.checks for task in check_tasks(claim, check, plan)]
+    return tasks
+
+
+def check_result(
+    claim: Claim, check: Check, name: str, setting: Any, outcomes: Mapping[str, Outcome]
+) -> CheckResult:
+    controls = [
+        ControlResult(control, outcomes[_control_name(claim, check, control)])
+        for control in check.controls
+    ]
+    return CheckResult(name, check, setting, outcomes[name], controls)
+
+
+def claim_results(
+    claims: Sequence[Claim], plan: Plan, outcomes: Mapping[str, Outcome]
+) -> list[ClaimResult]:
+    by_id = {claim.id: claim for claim in claims}
+    order = TopologicalSorter({claim.id: claim.rests_on for claim in claims}).static_order()
+    results: dict[str, ClaimResult] = {}
+    for claim in (by_id[name] for name in order if name in by_id):
+        checks = [
+            check_result(claim, check, name, setting, outcomes)
+            for check in claim.checks
+            for name, setting in instances(claim, check, plan).items()
+        ]
+        premises = {name: results[name] for name in claim.rests_on if name in results}
+        errata = [ErratumResult(each, outcomes[erratum_name(each)]) for each in claim.errata]
+        results[claim.id] = ClaimResult(claim, checks, premises, errata)
+    return [results[claim.id] for claim in claims]

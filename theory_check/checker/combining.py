@@ -1,0 +1,55 @@
+"""Several tests as one."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from theory_check.checker.model import Outcome, Trial, Verdict
+
+_WORST_FIRST = (
+    Verdict.REFUTED,
+    Verdict.INCONCLUSIVE,
+    Verdict.SUPPORTED,
+    Verdict.PROVED,
+    Verdict.OUTSIDE_HYPOTHESES,
+    Verdict.VACUOUS,
+    Verdict.ILLUSTRATION,
+    Verdict.NOT_RUN,
+)
+
+
+def weakest(verdicts: Iterable[Verdict]) -> Verdict:
+    """The verdict on a conjunction. One that does not count prevails only if none counts."""
+    return min(verdicts, key=_WORST_FIRST.index)
+
+
+def all_of(parts: Mapping[str, Outcome]) -> Outcome:
+    """The outcome of the part that came closest to failing, with every part kept beside it."""
+    verdict = weakest(part.verdict for part in parts.values())
+    name, closest = max(
+        ((name, part) for name, part in parts.items() if part.verdict is verdict),
+        key=lambda named: named[1].closeness or 0,
+    )
+    if len(parts) == 1:
+        return closest.having(parts=parts)
+    sampled = [part.samples for part in parts.values() if part.samples is not None]
+    return closest.having(
+        summary=f"Of {len(parts)} cases, the nearest to failing is “{name}”. {closest.summary}",
+        gist=closest.gist or closest.summary,
+        detects=_detected(parts),
+        samples=sum(sampled) if sampled else None,
+        witness=None if closest.witness is None else {"case": name, **closest.witness},
+        contradicted=any(part.contradicted for part in parts.values()),
+        parts=parts,
+    )
+
+
+def _detected(parts: Mapping[str, Outcome]) -> str:
+    """What the cases detect: once if they agree, and otherwise for each."""
+    found = {name: part.detects for name, part in parts.items() if part.detects}
+    if len(set(found.values())) == 1:
+        return found.popitem()[1]
+    return "; ".join(f"{detects} ({name})" for name, detects in found.items())
+
+
+def for_each(trial: Trial, names: Sequence[str], test: Callable[[Trial, str], Outcome]) -> Outcome:
+    """Run `test` for each name, with its own streams and its part of the false-alarm rate."""
+    return all_of({name: test(branch, name) for name, branch in trial.split(names).items()})

@@ -1,0 +1,1 @@
+"""Coq, Z3, SymPy and Arb."""

@@ -1,0 +1,31 @@
+"""Checking an inequality on every case of a finite list."""
+
+from collections.abc import Mapping, Sequence
+
+from theory_check.checker.model import Outcome, Verdict
+from theory_check.checker.words import number
+
+ROUNDING = 1e-9
+"""An inequality evaluated in floats is violated only if it fails by more than this, relatively."""
+
+
+def violates(left: float, right: float) -> bool:
+    """Whether left ≤ right fails. NaN fails."""
+    return not left <= right + ROUNDING * abs(right)
+
+
+def holds_throughout(cases: Mapping[str, Sequence[float]], scope: str) -> Outcome:
+    """Each case is a pair (left, right) for which left ≤ right is claimed."""
+    for name, (left, right) in cases.items():
+        if violates(left, right):
+            summary = f"It fails at {name}: {number(left, 4)} > {number(right, 4)}."
+            witness = {"case": name, "left": left, "right": right}
+            return Outcome(Verdict.REFUTED, summary, scope, witness=witness)
+    closeness = max((left / right for left, right in cases.values() if right), default=None)
+    return Outcome(
+        Verdict.SUPPORTED,
+        f"It holds in all {len(cases):,} cases.",
+        scope,
+        closeness=closeness,
+        blind_spot="Any case that is not on the list.",
+    )

@@ -1,0 +1,147 @@
+"""Proving identities with SymPy, between scalars or between matrices of symbolic size.
+
+An identity is refuted only by values at which its sides differ, never by a failure to simplify.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import sympy
+
+from theory_check.checker.model import Outcome, Verdict
+from theory_check.checker.provers.evaluation import enclose
+from theory_check.checker.provers.statements import admits, check_names, without_floats
+from theory_check.checker.words import number
+
+
+def identities(
+    pairs: Iterable[tuple[Any, Any]], domain: str, symmetric: Collection[Any] = ()
+) -> Outcome:
+    """Prove left = right for each pair, wherever both sides are defined.
+
+    `symmetric` lists the symmetric matrix symbols.
+    """
+    pairs = list(pairs)
+    formal = [f"{left}  =  {right}" for left, right in pairs]
+    verdict, summary = Verdict.PROVED, "SymPy reduces the difference of the two sides to zero."
+    if not formal:
+        return Outcome(Verdict.INCONCLUSIVE, "There is no identity to prove.", domain)
+    for pair in pairs:
+        left, right = (without_floats(sympy.sympify(side, strict=True)) for side in pair)
+        check_names(left.free_symbols | right.free_symbols)
+        gap = left - right
+        if isinstance(gap, sympy.ZeroMatrix):
+            continue
+        values, size = _try_values(gap, symmetric)
+        if size:
+            summary = f"The sides differ by {number(size)} at sample values."
+            return Outcome(Verdict.REFUTED, summary, domain, witness=values, formal=formal)
+        is_matrix = isinstance(gap, sympy.MatrixExpr)
+        coefficients = _by_product(gap, symmetric).values() if is_matrix else [gap]
+        if any(sympy.simplify(sympy.expand_log(each)) != 0 for each in coefficients):
+            verdict, summary = (
+                Verdict.INCONCLUSIVE,
+                "SymPy could not reduce the difference to zero.",
+            )
+    return Outcome(verdict, summary, domain, formal=formal)
+
+
+def _by_product(expression: Any, symmetric: Collection[Any]) -> dict[str, Any]:
+    """The coefficient of each distinct product of matrices.
+
+    SymPy does not know that a 1 × 1 product commutes and is its own transpose. So each becomes a
+    scalar symbol, with one name for both ways round.
+    """
+
+    def tidy(matrix: Any) -> Any:
+        return matrix.doit().xreplace({each.T: each for each in symmetric}).doit()
+
+    def name(factors: Sequence[Any]) -> str:
+        return str(tidy(sympy.MatMul(*factors)))
+
+    def as_scalar(trace: Any) -> Any:
+        return _by_product(trace.arg, symmetric)["()"]
+
+    totals: dict[str, Any] = defaultdict(int)
+    expanded = tidy(sympy.expand(tidy(expression)))
+    if expanded.is_ZeroMatrix:
+        return totals
+    for term in expanded.args if expanded.is_MatAdd else [expanded]:
+        coefficient, product = term.as_coeff_mmul()
+        factors = product.args
+        coefficient = sympy.sympify(coefficient).replace(
+            lambda node: isinstance(node, sympy.Trace), as_scalar
+        )
+        kept, run = [], []
+        for place, factor in enumerate(factors, 1):
+            run.append(factor)
+            if factor.cols == 1 or place == len(factors):
+                if run[0].rows == factor.cols == 1:
+                    coefficient *= sympy.Symbol(min(name(run), name([f.T for f in run[::-1]])))
+                else:
+                    kept.append(name(run))
+                run = []
+        totals[str(tuple(kept))] += coefficient
+    return totals
+
+
+def _sizes(expression: Any) -> set[Any]:
+    matrices = expression.atoms(sympy.MatrixSymbol)
+    return {each for matrix in matrices for size in matrix.shape for each in size.free_symbols}
+
+
+def _try_values(gap: Any, symmetric: Collection[Any]) -> tuple[dict[str, str], float]:
+    """Give each symbol a value of its own, and return them with the size of `gap` there.
+
+    The size is 0 unless the values meet the symbols' assumptions and `gap` is certainly not 0.
+    """
+    values = {}
+    sizes = dict.fromkeys(_sizes(gap), sympy.Integer(2))
+    symbols = gap.atoms(sympy.MatrixSymbol) | (gap.free_symbols - _sizes(gap))
+    for place, symbol in enumerate(sorted(symbols, key=str), 2):
+        if not isinstance(symbol, sympy.MatrixSymbol):
+            share = sympy.Rational(place, place + 1)
+            options = (share, -share, *map(sympy.Integer, (place, place + 1, -place, -place - 1)))
+            values[symbol] = next((each for each in options if admits(symbol, each)), None)
+            continue
+        rows, columns = (int(size.xreplace(sizes)) for size in symbol.shape)
+        matrix = sympy.ImmutableMatrix(rows, columns, range(place, place + rows * columns))
+        values[symbol] = matrix @ matrix.T if symbol in symmetric else matrix
+    if None in values.values() or not all(admits(*each) for each in sizes.items()):
+        return {}, 0.0
+    try:
+        result = gap.xreplace(values | sizes).doit()
+        entries = result.as_explicit() if isinstance(result, sympy.MatrixExpr) else [result]
+        size = max(float(enclose(entry, {}).abs_lower()) for entry in entries)
+    except ValueError:  # undefined there, a singular matrix, or a function that Arb is not told of
+        return {}, 0.0
+    size = size if size > 0 else 0.0  # a ball that is not finite gives NaN
+    return {str(symbol): str(value) for symbol, value in values.items()}, size
+
+
+def limit_in_logarithm(expression: Any, variable: Any) -> Any:
+    """The limit as `variable` → ∞ of a sum of products of roots of logarithms.
+
+    SymPy's `limit` cannot sign the parameters inside them. So each log(f) is first written as
+    1/ε² + c, where 1/ε² is log(variable) and c stays bounded because f/variable has a positive
+    limit. The result is the value at ε = 0, and it must not depend on any c.
+    """
+    small = sympy.Dummy(positive=True)
+    offsets = {}
+    for logarithm in sorted(expression.atoms(sympy.log), key=str):
+        if logarithm.has(variable):
+            rate = sympy.limit(logarithm.args[0] / variable, variable, sympy.oo)
+            if not rate.is_positive:
+                raise ValueError(f"{logarithm} does not grow as log({variable})")
+            offsets[logarithm] = sympy.Dummy()
+    # Each root of a logarithm is 1/ε times a root that is continuous at ε = 0.
+    rewritten = expression.xreplace({key: small**-2 + offset for key, offset in offsets.items()})
+    rewritten = rewritten.replace(
+        lambda node: node.is_Pow and node.exp.is_Rational and node.base.is_Add and node.has(small),
+        lambda node: sympy.expand(node.base * small**2) ** node.exp / small ** (2 * node.exp),
+    )
+    result = sympy.expand(rewritten).subs(small, 0)
+    if result.has(variable, *offsets.values(), sympy.nan, sympy.zoo):
+        raise ValueError("the expression has no finite limit")
+    return result

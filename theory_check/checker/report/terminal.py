@@ -1,0 +1,50 @@
+"""What the commands print."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from theory_check.checker.model import Outcome, Verdict
+from theory_check.checker.report.claim_page import caught
+from theory_check.checker.report.findings import Findings
+from theory_check.checker.report.record import plain_data
+from theory_check.checker.report.summary_page import caveats, headline
+from theory_check.checker.results import ControlResult
+
+_COLOURS = {
+    Verdict.PROVED: "bold green",
+    Verdict.SUPPORTED: "green",
+    Verdict.REFUTED: "bold red",
+    Verdict.INCONCLUSIVE: "yellow",
+}
+
+
+def print_summary(findings: Findings) -> None:
+    table = Table("claim", "source", "verdict", "controls caught", box=None)
+    for each in findings.results:
+        verdict = Text(each.verdict, _COLOURS.get(each.verdict, ""))
+        table.add_row(each.claim.id, Text(each.claim.source), verdict, caught(each.controls))
+    Console().print(table)
+    for check in findings.checks:
+        if check.verdict in (Verdict.REFUTED, Verdict.INCONCLUSIVE):
+            print(f"{check.id} is {check.verdict}. {check.summary}")
+    print(headline(findings), *caveats(findings), sep="\n")
+    print(f"The report is {findings.folder / 'README.md'}")
+
+
+def print_replay(
+    heading: str, outcome: Outcome, controls: Sequence[ControlResult], changes: Sequence[str]
+) -> None:
+    print(heading)
+    for name, value in plain_data(outcome.witness or {}).items():
+        print(f"  {name} = {value}")
+    for each in controls:
+        fate = "caught" if each.caught else "GOT THROUGH"
+        print(f"control {each.control.id}: {fate}. {each.outcome.summary}")
+    if changes:
+        print("This differs from the report. Another processor or version can do that.")
+        print(*(f"  {change}" for change in changes), sep="\n")
+    else:
+        print("The verdicts and measured values are exactly what the report recorded, to 9 digits.")

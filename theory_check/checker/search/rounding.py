@@ -1,0 +1,239 @@
+"""Telling what one example says about left ≤ right, when its sides are computed in floats.
+
+The function that computes them is a black box. So, as Kahan advises, a result in doubt is computed
+again with the processor rounding up and rounding down, and with its inputs shaken in their last
+digits. A violation that is really there does not move.
+"""
+
+import ctypes
+import ctypes.util
+import math
+import numbers
+import random
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, fields, is_dataclass, replace
+from enum import Enum, auto
+from fractions import Fraction
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import scipy.special
+from hypothesis.errors import UnsatisfiedAssumption
+
+from theory_check.checker.provers.exhaustive import ROUNDING
+from theory_check.checker.words import verbatim
+
+Sides = Callable[[Any], tuple[float, float]]
+
+_LARGEST = sys.float_info.max
+_SHAKES = 6
+_SHAKE_SIZE = 1e-13
+_DIRECTED_MODES = (0x400, 0x800, 0x400000, 0x800000, 0x100, 0x200)  # x86, Arm, Windows
+_ABSORBED = 1e-7  # an input whose square is lost beside 1
+_VANISHING = 1e-30  # an input whose powers underflow, whatever the statement
+_MODERATE = (1e-3, 1e5)
+_STRETCHES = [4.0**-k for k in range(15, 3, -1)] + [1.25**k for k in range(-20, 6)]
+_CANCELLED_BITS = 34
+
+
+class Finding(Enum):
+    HOLDS = auto()
+    VIOLATED = auto()
+    SILENT = auto()
+    """No evidence either way, such as 0 ≤ 0, or a violation that is seen to be rounding."""
+    UNSETTLED = auto()
+    """It may be a violation, and floats cannot say."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    finding: Finding
+    left: float = math.nan
+    right: float = math.nan
+    reason: str = ""
+
+    @property
+    def closeness(self) -> float:
+        """1 at equality, and 0 if the sides differ in sign or the example is no evidence."""
+        if self.finding is not Finding.HOLDS:
+            return 0.0
+        if self.left > 0 and self.right > 0:
+            return self.left / self.right
+        return self.right / self.left if self.left < 0 and self.right < 0 else 0.0
+
+    @property
+    def score(self) -> float:
+        """Grows towards a violation, whatever the signs of the sides."""
+        if self.finding is not Finding.HOLDS:
+            return -_LARGEST
+        return self.closeness or max(self.left - self.right, -_LARGEST)
+
+
+def read(sides: Sides, case: Any, shake: bool = True) -> Reading:
+    """What `case` says about left ≤ right. Do not `shake` a case that was put on a tie."""
+    faults: list[str] = []
+    try:
+        with np.errstate(all="call", call=lambda fault, _: faults.append(fault)):
+            pair = sides(case)
+    except (ArithmeticError, ValueError) as error:
+        return Reading(Finding.UNSETTLED, reason=f"it raises {verbatim(repr(error))}")
+    left, right = _two_reals(pair)
+
+    def reading(finding: Finding, reason: str = "") -> Reading:
+        return Reading(finding, left, right, reason)
+
+    if all(isinstance(side, numbers.Rational) for side in pair):
+        if pair[0] > pair[1]:
+            return reading(Finding.VIOLATED)
+        return reading(Finding.HOLDS if left or right else Finding.SILENT)
+    if math.isnan(left) or math.isnan(right):
+        return reading(Finding.UNSETTLED, "a side is not a real number")
+    if left == math.inf or right == -math.inf:
+        return reading(Finding.UNSETTLED, "a side overflows or is infinite")
+    if math.isinf(left) or math.isinf(right):
+        return reading(Finding.SILENT)
+    if max(abs(left), abs(right)) < sys.float_info.min:
+        if _least_input(case) > _VANISHING and (any(pair) or faults or _underflows(sides, case)):
+            return reading(Finding.UNSETTLED, "both sides underflow")
+        return reading(Finding.SILENT)
+    if left - right <= ROUNDING * abs(right):
+        return reading(Finding.HOLDS)
+    if faults and _least_input(case) > _VANISHING:
+        return reading(Finding.UNSETTLED, f"it fails, but after a float's {faults[0]}")
+    finding = Finding.SILENT if faults else _scrutinised(sides, case, left, right, shake)
+    return reading(finding, "it fails, but by no more than rounding might explain")
+
+
+def _underflows(sides: Sides, case: Any) -> bool:
+    """Whether sides that came out as 0 are just too small. Rounded up, they would not be 0."""
+    with scipy.special.errstate(underflow="raise"):
+        if not _attempt(sides, lambda: case):
+            return True
+    return any(0 < abs(left) + abs(right) < 1e-300 for left, right in _directed(sides, case))
+
+
+def _scrutinised(sides: Sides, case: Any, left: float, right: float, shake: bool) -> Finding:
+    """Whether left > right is a violation, is seen to be rounding, or might be either."""
+    gap = left - right
+
+    def moves(pairs: Iterator[tuple[float, float]]) -> bool:
+        return any(not abs(high - low - gap) <= gap / 16 for high, low in pairs)
+
+    def lasts(direction: int) -> bool:
+        return all(high - low > gap / 2 for high, low in _stretched(sides, case, direction))
+
+    if moves(_directed(sides, case)):
+        return Finding.SILENT
+    if shake and (moves(_shaken(sides, case)) or not (lasts(1) or lasts(-1))):
+        return Finding.SILENT if gap < ROUNDING else Finding.UNSETTLED
+    if gap < ROUNDING and (_cancelled(left) or _cancelled(right)):
+        return Finding.UNSETTLED
+    if 0 in (left, right) and _least_input(case) < _ABSORBED:
+        return Finding.UNSETTLED
+    return Finding.VIOLATED
+
+
+def _two_reals(pair: Any) -> tuple[float, float]:
+    if np.shape(pair) != (2,) or any(isinstance(side, bool | np.bool_ | str) for side in pair):
+        raise TypeError(f"`sides` must return two numbers, (left, right), not {pair!r}")
+    return _real(pair[0]), _real(pair[1])
+
+
+def _real(side: Any) -> float:
+    if isinstance(side, int | Fraction) and not -_LARGEST <= side <= _LARGEST:
+        return _LARGEST if side > 0 else -_LARGEST
+    value = complex(side)
+    return math.nan if value.imag else value.real
+
+
+def _cancelled(side: float) -> bool:
+    """Whether it has as few digits as the difference of two near-equal floats."""
+    return math.ldexp(math.frexp(side)[0], _CANCELLED_BITS).is_integer()
+
+
+def _attempt(sides: Sides, case: Callable[[], Any]) -> list[tuple[float, float]]:
+    """A variation may fall outside what `sides` accepts. Then it says nothing."""
+    try:
+        with np.errstate(all="ignore"):
+            left, right = _two_reals(sides(case()))
+    except (Exception, UnsatisfiedAssumption):
+        return []
+    return [] if math.isnan(left) or math.isnan(right) else [(left, right)]
+
+
+@cache
+def _math_library() -> ctypes.CDLL:
+    return ctypes.CDLL("ucrtbase" if sys.platform == "win32" else ctypes.util.find_library("m"))
+
+
+def _directed(sides: Sides, case: Any) -> Iterator[tuple[float, float]]:
+    library = _math_library()
+    usual = library.fegetround()
+    for mode in _DIRECTED_MODES:
+        try:
+            refused = library.fesetround(mode)
+            pairs = [] if refused else _attempt(sides, lambda: case)
+        finally:
+            library.fesetround(usual)
+        yield from pairs
+
+
+def _shaken(sides: Sides, case: Any) -> Iterator[tuple[float, float]]:
+    rng = random.Random(0)
+
+    def shake(value: float) -> float:
+        factor = 1 + _SHAKE_SIZE * rng.uniform(-1, 1)
+        return value if isinstance(value, int) else value * factor
+
+    for _ in range(_SHAKES):
+        yield from _attempt(sides, lambda: _with_numbers(case, shake))
+
+
+def _stretched(sides: Sides, case: Any, direction: int) -> Iterator[tuple[float, float]]:
+    """Ever larger changes to the very small and very large inputs, which lose most digits."""
+
+    def stretch(value: float, factor: float) -> float:
+        moderate = _MODERATE[0] <= abs(value) <= _MODERATE[1]
+        return value if moderate else value * factor
+
+    if any(stretch(size, 2) != size for size in _input_sizes(case)):
+        for step in _STRETCHES:
+            change = partial(stretch, factor=(1 + step) ** direction)
+            yield from _attempt(sides, partial(_with_numbers, case, change))
+
+
+def _least_input(case: Any) -> float:
+    return min(filter(None, _input_sizes(case)), default=math.inf)
+
+
+def _input_sizes(case: Any) -> list[float]:
+    sizes = []
+
+    def note(value: float) -> float:
+        sizes.append(abs(value))
+        return value
+
+    with suppress(TypeError, ValueError):  # a dataclass that cannot be rebuilt from its fields
+        _with_numbers(case, note)
+    return sizes
+
+
+def _with_numbers(value: Any, change: Callable[[float], float]) -> Any:
+    """A copy of an example, with `change` applied to each number in it."""
+    if isinstance(value, float) or (type(value) is int and _MODERATE[1] < abs(value) < 1e300):
+        return type(value)(change(value))
+    if isinstance(value, np.ndarray) and value.dtype == float:
+        return np.reshape([change(each) for each in value.flat], value.shape)
+    if type(value) in (list, tuple):
+        return type(value)(_with_numbers(each, change) for each in value)
+    if isinstance(value, tuple) and hasattr(value, "_make"):
+        return value._make(_with_numbers(each, change) for each in value)
+    if type(value) is dict:
+        return {key: _with_numbers(each, change) for key, each in value.items()}
+    if is_dataclass(value) and not isinstance(value, type):
+        parts = {each.name: getattr(value, each.name) for each in fields(value) if each.init}
+        return replace(value, **_with_numbers(parts, change))
+    return value

@@ -1,0 +1,1 @@
+"""Statistical tests, each held to its share of the error budget."""

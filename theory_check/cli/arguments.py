@@ -1,0 +1,201 @@
+"""The command line's options."""
+
+import argparse
+import os
+import re
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Any, NoReturn
+
+from theory_check.checker.errors import InputError
+
+EXIT_STATUS = (
+    "exit status: 0 if all is as claimed, 1 if a claim is refuted or an audit has a finding, "
+    "2 for bad input, 3 if a check is inconclusive or crashed"
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # or -0.6,0.8 reads as an option
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)
+
+
+def integer(text: str) -> int:
+    """An integer, which may be written as 1e6."""
+    try:
+        value = Decimal(text)
+        if value.adjusted() < 60 and value == value.to_integral_value() and value.is_finite():
+            return int(value)
+    except InvalidOperation:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not an integer of at most 60 digits")
+
+
+def _quotable(text: str) -> str:
+    """An argument that a report will quote, in the command that repeats it."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise argparse.ArgumentTypeError(
+            f"the name {os.fsencode(text)!r} is not UTF-8, so a report cannot quote it; rename it"
+        ) from None
+    return text
+
+
+def _quotable_path(text: str) -> Path:
+    return Path(_quotable(text))
+
+
+def _add_setting(parser: argparse.ArgumentParser, description: str, required: bool) -> None:
+    group = parser.add_argument_group("the problem", description)
+    for flag, symbol, meaning in [
+        ("--dim", "D", "dimension d"),
+        ("--num-arms", "K", "number of arms K"),
+        ("--horizon", "T", "number of rounds T"),
+    ]:
+        group.add_argument(flag, type=integer, metavar=symbol, required=required, help=meaning)
+    for flag, meaning in [
+        ("--delta", "failure probability, between 0 and 1 (default 0.05)"),
+        ("--lam", "ridge parameter; the paper assumes at least 1 (default 1)"),
+        ("--sigma", "sub-Gaussian scale of the reward noise (default 1)"),
+        ("--norm-bound", "bound S on the length of the true parameter (default 1)"),
+    ]:
+        group.add_argument(flag, type=float, metavar="X", help=meaning)
+
+
+def _add_work_limits(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=integer, default=2, metavar="N", help="workers (default 2)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="use this Dask cluster's workers")
+    parser.add_argument(
+        "--allow-long", action="store_true", help="go ahead when the estimate is over an hour"
+    )
+
+
+def _add_arms(parser: argparse.ArgumentParser, meaning: str) -> None:
+    group = parser.add_argument_group("your own arms")
+    group.add_argument("--arms", type=_quotable_path, metavar="FILE", help=meaning)
+    group.add_argument("--theta", nargs="+", metavar="X", help="the true parameter, as 0.6,-0.8")
+    for flag, question in [
+        ("--header", "the first row holds labels"),
+        ("--names", "the first column holds labels"),
+        ("--thousands", "1,200 is twelve hundred"),
+    ]:
+        group.add_argument(
+            flag,
+            action=argparse.BooleanOptionalAction,
+            help=f"whether {question}, where that is not plain",
+        )
+    group.add_argument(
+        "--rescale",
+        action="store_true",
+        help="if an arm is longer than 1, divide all by its length",
+    )
+
+
+def _add_claims(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--claims",
+        type=_quotable_path,
+        action="append",
+        default=[],
+        metavar="FILE.py",
+        help="run this file and add the claims that it defines; may be repeated",
+    )
+
+
+def _add_out(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--out",
+        type=_quotable_path,
+        default=Path(default),
+        metavar="DIR",
+        help=f"a new or empty folder, or an earlier report (default {default})",
+    )
+
+
+def _add_audit(audit: argparse.ArgumentParser) -> None:
+    audit.add_argument(
+        "target", type=_quotable, metavar="FILE.py:FACTORY", help="what makes a fresh policy"
+    )
+    audit.add_argument("--law", choices=("thompson", "ensemble"), help="what it should sample")
+    _add_out(audit, "reports/audit")
+    audit.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")
+    audit.add_argument(
+        "--timeout", type=float, default=10, metavar="S", help="seconds for one call (default 10)"
+    )
+    pins = audit.add_argument_group("what the policy cannot vary")
+    pins.add_argument("--lam", type=float, metavar="X", help="its ridge parameter")
+    pins.add_argument("--scale", type=float, metavar="X", help="its perturbation scale")
+    pins.add_argument("--members", type=integer, metavar="M", help="its ensemble size")
+    pins.add_argument(
+        "--perturbation",
+        default="gaussian",
+        metavar="LAW",
+        help="its ensemble's law: gaussian (default), rademacher, uniform or binomial",
+    )
+    pins.add_argument("--dim", type=integer, metavar="D", help="must agree with the file of --arms")
+    _add_arms(audit, "CSV or .npy with an arm to a row, or the word orthonormal")
+
+
+def command_line() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="theory-check",
+        description="Check Lee and Oh's regret analysis of linear ensemble sampling.",
+        epilog=EXIT_STATUS,
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    report = commands.add_parser(
+        "report", help="run the checks and write a report", epilog=EXIT_STATUS
+    )
+    _add_out(report, "reports/latest")
+    report.add_argument(
+        "--profile",
+        choices=("quick", "default", "full"),
+        default="default",
+        help="at most 20 seconds, 2 minutes or an hour on two cores",
+    )
+    report.add_argument(
+        "--only",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="run this claim or study; may be repeated",
+    )
+    report.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")
+    _add_work_limits(report)
+    report.add_argument(
+        "--no-cache", dest="cache", action="store_false", help="reuse no result, and keep none"
+    )
+    _add_setting(
+        report,
+        "Any of these replaces the profile's problems by one: d = 2, K = 2, T = 100 unless given.",
+        required=False,
+    )
+    _add_arms(report, "CSV or .npy with an arm to a row")
+    _add_claims(report)
+
+    _add_audit(commands.add_parser("audit", help="test a policy of your own", epilog=EXIT_STATUS))
+
+    replay = commands.add_parser("replay", help="repeat one check of a report", epilog=EXIT_STATUS)
+    replay.add_argument("results", type=Path, metavar="RESULTS.json")
+    replay.add_argument("check", metavar="CHECK", help="its id in the report")
+    _add_work_limits(replay)
+    _add_claims(replay)
+
+    bounds = commands.add_parser("bounds", help="print the paper's constants for a problem")
+    _add_setting(bounds, "", required=True)
+    bounds.add_argument("--json", action="store_true", help="print JSON")
+
+    calibrate = commands.add_parser("calibrate", help="measure how often the statistical tests err")
+    calibrate.add_argument(
+        "--repeats", type=integer, default=4000, metavar="N", help="of each test (default 4000)"
+    )
+    calibrate.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")
+
+    commands.add_parser("list", help="list the claims and studies")
+    return parser

@@ -1,0 +1,52 @@
+"""`audit`: test a user's policy, and write a report."""
+
+import shlex
+from argparse import Namespace
+from pathlib import Path
+
+from theory_check.audit.policy_audit import checked_pins, run_audit
+from theory_check.audit.subject import Factory
+from theory_check.checker.errors import InputError
+from theory_check.checker.model import Verdict
+from theory_check.checker.words import counted, number
+from theory_check.cli.options import announce, given_arms, given_theta
+from theory_check.cli.own_claims import run_file
+from theory_check.cli.work import exit_status
+
+
+def _factory(target: str) -> Factory:
+    path, _, name = target.rpartition(":")
+    if not path or not name.isidentifier():
+        raise InputError(f"name the policy as FILE.py:FACTORY, not {target!r}")
+    names = run_file(Path(path))
+    if name not in names:
+        raise InputError(f"{path} defines no {name!r}")
+    factory: Factory = names[name]
+    return factory
+
+
+def run(options: Namespace) -> int:
+    orthonormal = str(options.arms) == "orthonormal"
+    options.arms = None if orthonormal else options.arms
+    given = given_arms(options)
+    if options.dim is not None and not given:
+        raise InputError("to pin d, give the arms themselves with --arms FILE")
+    arms = given.arms if given else "orthonormal" if orthonormal else None
+    pins = checked_pins(arms, options.lam, options.scale, options.members, options.perturbation)
+    factory, theta = _factory(options.target), given_theta(options)
+    facts = [shlex.join(["theory-check", *options.arguments]), *([given.facts] if given else [])]
+    announce(given)
+    result = run_audit(
+        factory, options.law, options.seed, pins, theta, options.timeout, options.out, facts
+    )
+    for finding in result.findings:
+        print(finding, end="\n\n")
+    for each in result.measured:
+        print(
+            f"Played: γ ≤ {number(each['radius'])}, p ≥ {number(each['optimism'], 2)}, regret "
+            f"{number(each['regret'])} beside LinTS's {number(each['lints_regret'])}."
+        )
+    subject = f"The law {options.law}" if options.law else "With no --law, only the interface"
+    print(f"{subject} is {result.verdict}: {counted(len(result.findings), 'finding')}.")
+    print(f"The report is {options.out / 'README.md'}")
+    return exit_status([Verdict(result.verdict)])

@@ -1,1 +1,0 @@
-"""A module for each command. Its `run(options)` returns the exit status."""

@@ -1,5 +1,0 @@
-"""Where the compiled engine is kept. Importing this does not load Numba."""
-
-from theory_check.running.store import Store
-
-MACHINE_CODE = Store.of_source("engine", "bandits")

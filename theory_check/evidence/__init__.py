@@ -1,1 +1,0 @@
-"""Verdicts, and the statistical tests and provers that reach them. Knows no bandits."""

@@ -1,0 +1,170 @@
+"""The exponent of worst-case regret.
+
+On one instance regret grows like log T, and with a gap of 1/√T even random play shows √T. So at
+each size the worst of a grid of gaps is chosen on pilot runs, and measured on fresh ones.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from theory_check.bandits.descriptions import Boundary, Description, ExploreThenCommit
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import gap_problem
+from theory_check.bandits.sampling import regrets
+from theory_check.bandits.theory.radii import ridge_radius
+from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.model import Control, Outcome, Trial, Verdict
+from theory_check.checker.plots import Plot, Series
+from theory_check.checker.statistics.exponents import (
+    bounded_slope,
+    exponent_at_most,
+    fit_slope,
+    runs_for_slope,
+)
+
+ERRATIC_RUNS = 2048
+
+
+@dataclass(frozen=True)
+class Point:
+    """One size of a sweep. Regret is measured in multiples of `unit`."""
+
+    policy: Description
+    dim: int
+    horizon: int
+    pilot_runs: int
+    unit: float = 1.0
+
+
+def growth(
+    sizes: Sequence[float],
+    samples: Sequence[Array],
+    exponent: float,
+    variable: str,
+    y_label: str,
+    ceilings: Sequence[float] = (),
+) -> Outcome:
+    """Test the exponent of the samples' means, and plot them beside a line of that slope."""
+    slope = bounded_slope(sizes, samples, ceilings) if ceilings else fit_slope(sizes, samples)
+    means = np.array([sample.mean() for sample in samples])
+    margins = scipy.stats.norm.isf(0.005) * np.array([scipy.stats.sem(each) for each in samples])
+    note, line = f", slope {slope.value:.2f}", means[0] * np.divide(sizes, sizes[0]) ** exponent
+    series = [
+        Series("measured", sizes, means, "points", means - margins, means + margins, note),
+        Series(f"the bound's slope, {exponent:g}", sizes, line, "limit"),
+    ]
+    plot = Plot(
+        f"{y_label[0].upper()}{y_label[1:]} against {variable}",
+        variable,
+        y_label,
+        series,
+        log_x=True,
+        log_y=True,
+    )
+    outcome = exponent_at_most(slope, exponent, variable)
+    return outcome.having(plot=plot, measured={**outcome.measured, "sizes": sizes, "means": means})
+
+
+def worst_case_growth(
+    trial: Trial,
+    points: dict[float, Point],
+    gaps: Array,
+    runs: int,
+    exponent: float,
+    variable: str,
+    y_label: str = "worst-case regret",
+    erratic: bool = False,
+) -> Outcome:
+    def measure(point: Point, gap: float, count: int, *key: object) -> Array:
+        problem = gap_problem(point.dim, gap)
+        return regrets(trial.branch(*key), problem, point.policy, point.horizon, count) / point.unit
+
+    worst, samples = [], []
+    for size, point in points.items():
+        pilots = [measure(point, gap, point.pilot_runs, "pilot", size, gap).mean() for gap in gaps]
+        worst.append(float(gaps[np.argmax(pilots)]))
+        samples.append(measure(point, worst[-1], runs, "fresh", size))
+    ceilings = [
+        gap * point.horizon / point.unit for gap, point in zip(worst, points.values(), strict=True)
+    ]
+    outcome = growth(list(points), samples, exponent, variable, y_label, ceilings * erratic)
+    outcome = outcome.having(
+        measured={**outcome.measured, "worst_gaps": worst},
+        setting=(
+            f"its own sizes, {variable} from {min(points):,g} to {max(points):,g}; "
+            "orthonormal arms, λ = σ = 1; "
+            f"the worst of {len(gaps)} gaps from 1 to {gaps[-1]:.2g}, measured on {runs} fresh runs"
+        ),
+    )
+    if {gaps[0], gaps[-1]} & set(worst):
+        summary = f"{outcome.summary} A worst gap is at the end of the grid."
+        return outcome.having(verdict=Verdict.INCONCLUSIVE, summary=summary)
+    return outcome
+
+
+def horizon_growth(
+    trial: Trial,
+    policy: Callable[[Setting], Description],
+    fewest_pilots: int = 8,
+    erratic: bool = False,
+) -> Outcome:
+    """The exponent in T at d = K = 2. Dividing by β_T takes out the policy's known √log T.
+
+    An `erratic` policy fails badly now and then. It gets limits that allow for that, and many more
+    runs, which are shorter to pay for them.
+    """
+    shorten = 16 if erratic else 1
+    points = {}
+    for power in range(trial.size(3, 4, 5)):
+        setting = Setting(dim=2, num_arms=2, horizon=1000 * 4**power // shorten)
+        # The worst gap is nearest the end of the grid at short horizons, where runs are cheap.
+        pilots = max(fewest_pilots, 400_000 // shorten // setting.horizon)
+        points[float(setting.horizon)] = Point(
+            policy(setting), 2, setting.horizon, pilots, ridge_radius(setting)
+        )
+    gaps = 0.5 ** np.arange(trial.size(5, 7, 8))
+    runs = ERRATIC_RUNS if erratic else runs_for_slope(list(points), trial.size(0.17, 0.4, 1.0))
+    return worst_case_growth(
+        trial, points, gaps, runs, 0.5, "T", "worst-case regret / β_T", erratic
+    )
+
+
+def boundary_growth(
+    trial: Trial, variable: str, policies: dict[float, tuple[Boundary, int]], exponent: float
+) -> Outcome:
+    """The exponent of the boundary policy. `policies` maps each size to a policy and its d."""
+    horizon = trial.size(8_000, 32_000, 128_000)
+    points = {size: Point(policy, dim, horizon, 1) for size, (policy, dim) in policies.items()}
+    # Its regret hardly varies between runs, but has a sharp peak in the gap.
+    steps = trial.size(2, 4, 4)
+    gaps = 0.5 ** (np.arange(8 * steps + 1) / steps)
+    outcome = worst_case_growth(
+        trial, points, gaps, runs_for_slope(list(points), 0.1), exponent, variable
+    )
+    return outcome.having(setting=f"{outcome.setting}; the boundary policy, T = {horizon:,}")
+
+
+def optimism_growth(trial: Trial, exponent: float) -> Outcome:
+    """The exponent in 1/p, at d = 2 and γ = 2."""
+    inverses = trial.size((16, 32, 64), (16, 32, 64, 128, 256), (16, 32, 64, 128, 256))
+    policies = {float(inverse): (Boundary(2, 1 / inverse), 2) for inverse in inverses}
+    return boundary_growth(trial, "1/p", policies, exponent)
+
+
+def smaller_exponent(exponent: float) -> list[Control]:
+    return [Control("smaller-exponent", f"An exponent of {exponent:g}", {"exponent": exponent})]
+
+
+EXPLORE_THEN_COMMIT = Control(
+    "explore-then-commit",
+    "Explore for T^{2/3}, then commit",
+    {
+        "policy": lambda setting: ExploreThenCommit(round(setting.horizon ** (2 / 3))),
+        "fewest_pilots": 24,
+    },
+    drawn=True,
+    seconds=1,
+)

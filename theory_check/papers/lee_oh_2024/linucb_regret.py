@@ -1,0 +1,110 @@
+"""Section 5.1: LinUCB is a case of Theorem 2."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from theory_check.bandits.descriptions import Description, LinTS, LinUCB, theorem_linucb
+from theory_check.bandits.engine.trace import Trace
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import standard_problem
+from theory_check.bandits.sampling import every_round, price, runs_to_see_double, sample
+from theory_check.bandits.theory.regret import linucb_bound, linucb_radius
+from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
+from theory_check.checker.provers.kernel import Theorem
+from theory_check.checker.statistics.rates import Tally, at_most
+from theory_check.papers.lee_oh_2024 import formal
+from theory_check.papers.lee_oh_2024.common import displays, hypotheses
+from theory_check.papers.lee_oh_2024.common.problems import (
+    SMALL,
+    every_problem,
+    given_lam,
+    given_perturbation,
+    labelled,
+)
+from theory_check.papers.lee_oh_2024.common.regret_bounds import bound_check
+
+STATEMENT = r"""
+LinUCB takes the θ_t of highest value J with ‖θ_t − θ̂‖_V ≤ β_{t−1}. For λ ≥ 1, with probability
+1 − 2δ it has the bound of Theorem 2 at
+
+$$
+\gamma = 2\beta_T, \qquad p = 1.
+$$
+"""
+
+
+def runs(trial: Trial) -> int:
+    return runs_to_see_double(trial.setting.delta, trial.false_alarm, trial.setting.delta / 2)
+
+
+def both_hypotheses(
+    trial: Trial, policy: Callable[[Setting], Description] = theorem_linucb
+) -> Outcome:
+    setting = trial.setting
+
+    def failed(trace: Trace) -> Array:
+        met = hypotheses.meets_both(trace, setting, linucb_radius(setting))
+        return np.asarray(~met.all(axis=1))
+
+    flags = sample(
+        trial, standard_problem(setting), policy(setting), every_round(setting), runs(trial), failed
+    )
+    event = "some θ_t was not optimistic, or further than 2β_T from θ*"
+    outcome = at_most(Tally.of(flags), setting.delta, trial.false_alarm, event)
+    outcome = outcome.having(blind_spot="A radius that is too small by less than its slack.")
+    return given_lam(given_perturbation(outcome, setting), setting)
+
+
+# Long enough for the bound to be below the regret of play at random.
+LONG = Setting(dim=1, num_arms=4, horizon=40_000)
+
+CLAIM = Claim(
+    id="linucb-regret",
+    title="LinUCB is the case γ = 2β_T, p = 1",
+    source="Section 5.1",
+    statement=STATEMENT,
+    rests_on=("ridge-ellipsoid", "regret-scaling"),
+    headline="hypotheses",
+    departures=[
+        "The paper gives LinUCB no chance of failure. The 2δ is ours.",
+        formal.SEEDS,
+        formal.INFIMUM,
+        formal.MEASURABLE,
+    ],
+    checks=[
+        formal.kernel(
+            "LinUCB has the bound with probability 1 − 2δ",
+            Theorem("linucb_regret", "J θ' ≤ J (θ ω t)", "J (θ ω t) ≤ J θ'"),
+        ),
+        Check(
+            "hypotheses",
+            "monte-carlo",
+            "One of the two hypotheses fails in some round with probability ≤ δ",
+            both_hypotheses,
+            [
+                Control(
+                    "narrow", "A fixed radius of 1", {"policy": lambda setting: LinUCB(1.0)}, SMALL
+                ),
+                Control(
+                    "wide", "A fixed radius of 10", {"policy": lambda setting: LinUCB(10.0)}, SMALL
+                ),
+            ],
+            every_problem,
+            lambda trial: price(trial.setting, theorem_linucb(trial.setting), runs(trial)),
+        ),
+        replace(
+            bound_check(
+                "Regret exceeds the bound with probability ≤ 2δ", linucb_bound, 2, theorem_linucb
+            ),
+            id="long-run",
+            problems=lambda plan: labelled(LONG),
+            controls=[
+                Control("random", "Play at random", {"policy": lambda setting: LinTS(1e9)}, LONG)
+            ],
+        ),
+        displays.LINUCB,
+    ],
+)

@@ -1,0 +1,67 @@
+"""Lemma 6 and Appendix B: one round's regret, in terms of the widths of the arms."""
+
+from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
+from theory_check.checker.provers.kernel import Theorem
+from theory_check.checker.search.properties import PERSISTENT
+from theory_check.papers.lee_oh_2024 import formal
+from theory_check.papers.lee_oh_2024.common.rounds import (
+    TIGHT_ROUNDS,
+    arbitrary_rounds,
+    first_moment,
+    search_rounds,
+)
+
+STATEMENT = r"""
+Let θ⁻ minimise J over the ellipsoid ‖θ − θ*‖_V ≤ γ, and let g = J(θ*) − J(θ⁻). Suppose that θ_t
+lies in the ellipsoid, and is truly optimistic with probability at least p. Then
+
+$$
+(x^{\ast} - X_t)^\top\theta^{\ast} \le g + \gamma\lVert X_t \rVert_{V^{-1}},
+\qquad g \le \frac{2\gamma}{p} \mathbb{E}\lVert X_t \rVert_{V^{-1}}.
+$$
+"""
+
+
+def counterexample(trial: Trial, radius_share: float = 1) -> Outcome:
+    unaided = radius_share < 1  # a control, whose violation the search must find by itself
+    examples, built = (PERSISTENT, ()) if unaided else (trial.size(40, 400, 5000), TIGHT_ROUNDS)
+    states = arbitrary_rounds(largest_dim=1 if unaided else 3)
+    outcome = search_rounds(trial, states, first_moment, examples, built, radius_share)
+    return outcome.having(
+        setting="any state with d ≤ 3, K ≤ 4 and m ≤ 13; "
+        "γ is the largest member's distance from θ*, "
+        "and p the truly optimistic share"
+    )
+
+
+CLAIM = Claim(
+    id="markov-step",
+    title="One round's regret is bounded by expected widths",
+    source="Lemma 6 and Appendix B",
+    statement=STATEMENT,
+    headline="search",
+    departures=[
+        "It is stated for one round, given its past. That θ⁻ and the expectation exist is a "
+        "hypothesis.",
+    ],
+    checks=[
+        formal.kernel(
+            "Lemma 6, and the Markov step for one round",
+            Theorem("lemma_6", "2 * γ / p * width", "2 * γ * width"),
+        ),
+        Check(
+            "search",
+            "property",
+            "No counterexample can be found",
+            counterexample,
+            [
+                Control(
+                    "outside",
+                    "Members may be 10γ from θ*, at d = 1, with no built state to help",
+                    {"radius_share": 0.1},
+                    seconds=3,
+                ),
+            ],
+        ),
+    ],
+)

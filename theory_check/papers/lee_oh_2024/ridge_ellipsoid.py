@@ -1,0 +1,115 @@
+"""Lemma 1: θ* stays in an ellipsoid around the ridge estimate."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from theory_check.bandits.descriptions import Description, LinTS, theorem_ensemble, theorem_linucb
+from theory_check.bandits.problem import standard_problem
+from theory_check.bandits.sampling import every_round, price, runs_to_see_double, sample
+from theory_check.bandits.theory.radii import ridge_radius
+from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.combining import for_each
+from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
+from theory_check.checker.provers.exhaustive import ROUNDING
+from theory_check.checker.provers.kernel import Theorem
+from theory_check.checker.statistics.rates import Tally, at_most
+from theory_check.papers.lee_oh_2024 import formal
+from theory_check.papers.lee_oh_2024.common import displays
+from theory_check.papers.lee_oh_2024.common.problems import (
+    SMALL,
+    every_problem,
+    given_lam,
+    given_perturbation,
+)
+
+STATEMENT = r"""
+For every n, with probability 1 − δ, for all t ≤ n,
+
+$$
+\lVert \hat\theta_t - \theta^{\ast} \rVert_{V_t} \le \beta_t
+= \sigma\sqrt{L_t + 2\log(1/\delta)} + \sqrt{\lambda} S.
+$$
+"""
+
+
+def players(setting: Setting) -> dict[str, tuple[Description, str]]:
+    return {
+        "the ensemble, Gaussian noise": (theorem_ensemble(setting), "gaussian"),
+        "greedy, which follows its own errors, Rademacher": (LinTS(0, setting.lam), "rademacher"),
+        "LinUCB, uniform noise": (theorem_linucb(setting), "uniform"),
+    }
+
+
+def coverage_runs(trial: Trial) -> int:
+    return runs_to_see_double(trial.setting.delta, trial.false_alarm, trial.setting.delta / 2)
+
+
+def coverage(trial: Trial, actual: Setting | None = None) -> Outcome:
+    setting, rounds = trial.setting, every_round(trial.setting)
+    radii = ridge_radius(setting, rounds - 1) * (1 + ROUNDING)
+
+    def under(branch: Trial, name: str) -> Outcome:
+        policy, noise = players(setting)[name]
+        problem, runs = standard_problem(actual or setting, noise), coverage_runs(branch)
+        left = sample(
+            branch,
+            problem,
+            policy,
+            rounds,
+            runs,
+            lambda trace: np.any(trace.ridge_error > radii, axis=1),
+        )
+        outcome = at_most(
+            Tally.of(left), setting.delta, branch.false_alarm, "θ* left the ellipsoid"
+        )
+        return given_lam(given_perturbation(outcome, setting), setting)
+
+    return for_each(trial, list(players(setting)), under).having(
+        blind_spot="A radius that is too small by less than its slack."
+    )
+
+
+def cost(trial: Trial) -> Cost:
+    runs = coverage_runs(trial)
+    costs = [price(trial.setting, policy, runs) for policy, _ in players(trial.setting).values()]
+    seconds, memory = sum(each.seconds for each in costs), max(each.memory for each in costs)
+    return Cost(seconds, memory, simulates=True)
+
+
+SHORT = replace(SMALL, horizon=20)
+
+CLAIM = Claim(
+    id="ridge-ellipsoid",
+    title="θ* stays within β_t of the ridge estimate",
+    source="Lemma 1",
+    statement=STATEMENT,
+    rests_on=("self-normalised",),
+    headline="coverage",
+    departures=[
+        "It is proved up to every n. A second theorem passes to an endless run, if the events "
+        "are measurable.",
+        formal.SEEDS,
+        formal.MEASURABLE,
+    ],
+    checks=[
+        formal.kernel(
+            "Lemma 1",
+            Theorem("lemma_1", "predictable X", "adapted X"),
+            Theorem("for_all_time", "q ≤ c", "q ≤ 2 * c"),
+        ),
+        Check(
+            "coverage",
+            "monte-carlo",
+            "Under three adaptive policies, θ* ever leaves the ellipsoid with probability ≤ δ",
+            coverage,
+            [
+                Control("noisier", "The noise is 3σ", {"actual": replace(SHORT, sigma=3.0)}, SHORT),
+                Control("longer", "‖θ*‖ is 4S", {"actual": replace(SHORT, norm_bound=4.0)}, SHORT),
+            ],
+            every_problem,
+            cost,
+        ),
+        displays.BETA,
+    ],
+)

@@ -1,0 +1,121 @@
+"""Derived here: Markov's inequality on the square improves 1/p to 1/√p."""
+
+from functools import partial
+
+import numpy as np
+
+from theory_check.bandits.laws import Array
+from theory_check.bandits.sampling import runs_to_see_double
+from theory_check.bandits.theory.regret import second_moment_step, sharper_ensemble_bound
+from theory_check.bandits.theory.tails import expectation_bound
+from theory_check.checker.combining import for_each
+from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
+from theory_check.checker.provers.kernel import Theorem
+from theory_check.checker.statistics.rates import Tally, at_most
+from theory_check.papers.lee_oh_2024 import formal
+from theory_check.papers.lee_oh_2024.common import displays
+from theory_check.papers.lee_oh_2024.common.long_horizons import long_bound_check, setting_where
+from theory_check.papers.lee_oh_2024.common.regret_bounds import bound_check
+from theory_check.papers.lee_oh_2024.common.rounds import (
+    RoundBound,
+    arbitrary_rounds,
+    played_rounds,
+    search_rounds,
+    spoiled_bounds,
+)
+from theory_check.papers.lee_oh_2024.common.worst_case import optimism_growth, smaller_exponent
+
+STATEMENT = r"""
+This is derived here and is not in the paper. We do not claim that it is new. Under the hypotheses
+of Theorem 2, λ ≥ 1 among them, and with the same probability,
+
+$$
+R(T) \le \gamma\sqrt{2TL_T} + 2\gamma\sqrt{\frac{T\left(2L_T + \log(1/\delta)\right)}{(1 - 1/e)p}}.
+$$
+
+So the dependence on the chance of optimism is 1/√p, not 1/p.
+"""
+
+
+def root_mean_square(radius: float, optimism: float, widths: Array) -> float:
+    return float(second_moment_step(radius, optimism, np.mean(widths**2)))
+
+
+def per_round(trial: Trial, bound: RoundBound = root_mean_square) -> Outcome:
+    outcome = search_rounds(
+        trial, arbitrary_rounds() | played_rounds(), bound, trial.size(20, 200, 2000)
+    )
+    return outcome.having(setting="arbitrary and played states with d ≤ 3, and two built ones")
+
+
+def expectations(trial: Trial, confidence: bool = True) -> Outcome:
+    biases, failure, horizon = (
+        {f"coins of bias {bias}": bias for bias in (0.05, 0.2, 0.5)},
+        0.05,
+        150,
+    )
+
+    def against(branch: Trial, name: str) -> Outcome:
+        runs = runs_to_see_double(failure, branch.false_alarm, failure / 2)
+        totals = np.cumsum(branch.rng().random((runs, horizon)) < biases[name], axis=1)
+        bounds = expectation_bound(totals, failure if confidence else 1.0)
+        # An adversary sets every later Y_t to 0 once the inequality has failed.
+        broken = np.any(biases[name] * np.arange(1, horizon + 1) > bounds, axis=1)
+        return at_most(Tally.of(broken), failure, branch.false_alarm, "Σ E_tY_t passed the bound")
+
+    return for_each(trial, list(biases), against).having(
+        setting=f"its own sizes, T = {horizon}, δ = {failure}, an adversary that stops when ahead",
+        blind_spot="The far tail, and cleverer adversaries.",
+    )
+
+
+CLAIM = Claim(
+    id="second-moment",
+    title="The bound holds with 1/√p in place of 1/p",
+    source="derived here",
+    statement=STATEMENT,
+    rests_on=("markov-step", "elliptical-potential"),
+    headline="optimism",
+    departures=[
+        "E_{1,t} must be decided by the end of round t.",
+        formal.SEEDS,
+        formal.MEASURABLE,
+    ],
+    checks=[
+        formal.kernel(
+            "The bound with 1/√p",
+            Theorem("second_moment", "second_moment_bound γ p", "second_moment_bound γ 1"),
+        ),
+        Check(
+            "per-round",
+            "property",
+            "No counterexample to that can be found",
+            per_round,
+            spoiled_bounds(root_mean_square),
+        ),
+        Check(
+            "expectations",
+            "monte-carlo",
+            "Σ E_tY_t passes (ΣY_t + log(1/δ))/(1 − 1/e) with probability ≤ δ",
+            expectations,
+            [Control("no-confidence", "Without log(1/δ)", {"confidence": False})],
+        ),
+        Check(
+            "optimism",
+            "monte-carlo",
+            "The boundary policy's regret grows as 1/√p at most",
+            partial(optimism_growth, exponent=0.5),
+            smaller_exponent(0.25),
+        ),
+        bound_check(
+            "The theorem's ensemble exceeds it with probability ≤ 4δ", sharper_ensemble_bound, 4
+        ),
+        long_bound_check(
+            "The same, at a horizon where the bound is below 2ST",
+            sharper_ensemble_bound,
+            4,
+            setting_where(sharper_ensemble_bound, 0.95),
+        ),
+        displays.SECOND_MOMENT,
+    ],
+)

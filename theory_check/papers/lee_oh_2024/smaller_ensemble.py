@@ -1,0 +1,169 @@
+"""Derived here: exact counting certifies Claim 1's event with far fewer members."""
+
+from dataclasses import replace
+
+import flint
+import sympy
+
+from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.sampling import price
+from theory_check.bandits.theory.ensemble_size import (
+    P_NORMAL_EXACT,
+    count_vectors,
+    ensemble_size,
+    paper_reading,
+    shortfall_chance,
+)
+from theory_check.bandits.theory.radii import perturbation_multiple
+from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
+from theory_check.checker.provers import smt
+from theory_check.checker.provers.intervals import ball, certify, chi_square_tail
+from theory_check.checker.statistics.rates import at_most, runs_needed
+from theory_check.checker.words import number
+from theory_check.papers.lee_oh_2024.certified_size import (
+    certified_size,
+    chernoff_size,
+    sharp_reading,
+)
+from theory_check.papers.lee_oh_2024.common import problems
+from theory_check.papers.lee_oh_2024.common.counting import event_failures, share_stays_up
+from theory_check.papers.lee_oh_2024.common.symbols import norms
+
+STATEMENT = r"""
+This is derived here and is not in the paper. We do not claim that it is new. The paper's event E*,
+with its p = p_N/4, fails with probability at most δ whenever
+
+$$
+\binom{T - 1 + K}{K}\Pr\left(\text{Binomial}(m, q) < mp\right) \le \delta,
+\qquad q = p_N - \Pr\left(\chi^2_d > \tilde\gamma^2/\beta_T^2\right).
+$$
+
+The left side is not monotone in m. The certified size is the least m from which every larger one
+works too.
+"""
+
+
+def smaller_size(setting: Setting) -> int:
+    return certified_size(setting, sharp_reading(setting))
+
+
+def counting_chance(trial: Trial, escapes_count: bool = True) -> Outcome:
+    both, optimistic_only, optimistic, escapes = norms(
+        "P_counts P_optimistic_but_escapes p_N P_escapes"
+    )
+    premises = [sympy.Eq(both + optimistic_only, optimistic), optimistic_only <= escapes]
+    return smt.prove(premises, both >= optimistic - escapes * int(escapes_count), "any two events")
+
+
+def union_bounds(setting: Setting, first: int) -> dict[str, tuple[flint.arb, flint.arb]]:
+    """The exact union bound against δ from m = `first` to where Chernoff's bound takes over."""
+    exact = problems.exactly(setting)
+    q = ball(P_NORMAL_EXACT) - chi_square_tail(setting.dim, ball(perturbation_multiple(exact) ** 2))
+    p, delta = ball(paper_reading(P_NORMAL_EXACT).share), ball(exact.delta)
+    vectors, last = count_vectors(setting), chernoff_size(setting, sharp_reading(setting))
+    name, cases = f"({setting.dim}, {setting.num_arms}, {setting.horizon}), m", {}
+    for members in range(first, last):
+        enough = int((members * p).ceil().unique_fmpz())
+        term = tail = (1 - q) ** members
+        for count in range(1, enough):
+            term *= q / (1 - q) * (members - count + 1) / count
+            tail += term
+        cases[f"{name} = {members}"] = (vectors * tail, delta)
+    chernoff = ((q / p) ** p * ((1 - q) / (1 - p)) ** (1 - p)) ** last
+    return cases | {f"{name} ≥ {last}": (vectors * chernoff, delta)}
+
+
+def certificate(trial: Trial, fewer: int = 0) -> Outcome:
+    sizes = {setting: smaller_size(setting) - fewer for setting in problems.PROBLEMS}
+    cases = {name: pair for each in sizes.items() for name, pair in union_bounds(*each).items()}
+    outcome = certify(cases, "only the four problems (d, K, T) named, at δ = 0.05 and λ = 1")
+    if not outcome.verdict.is_support:
+        return outcome
+    found = "; ".join(
+        f"{size:,} against {ensemble_size(each):,} at ({each.dim}, {each.num_arms}, "
+        f"{each.horizon:,})"
+        for each, size in sizes.items()
+    )
+    return outcome.having(
+        summary=f"Arb certifies every m from these, against the paper's: {found}."
+    )
+
+
+def event(trial: Trial, divisor: int = 1) -> Outcome:
+    setting = replace(problems.SMALL, horizon=trial.size(15, 50, 100))
+    members = smaller_size(setting) // divisor
+    tables = runs_needed(setting.delta, trial.false_alarm, typical=setting.delta / 2)
+    failures = event_failures(trial, setting, sharp_reading(setting), members, tables)
+    return at_most(
+        failures, setting.delta, trial.false_alarm, f"E* failed at m = {members}"
+    ).having(
+        setting=f"its own sizes, {setting}, every count vector; a run is one table",
+        blind_spot="Larger K and T, where the count vectors are too many to list.",
+    )
+
+
+def adaptive_runs(trial: Trial) -> int:
+    """A run visits T count vectors. When those are nearly all, the rate can be close to δ."""
+    setting = trial.setting
+    visited = setting.horizon * shortfall_chance(sharp_reading(setting), smaller_size(setting))
+    typical = min(2 * visited, (visited + setting.delta) / 2, 0.99 * setting.delta)
+    return runs_needed(setting.delta, trial.false_alarm, typical)
+
+
+def adaptive(trial: Trial, divisor: int = 1) -> Outcome:
+    setting = trial.setting
+    members = smaller_size(setting) // divisor
+    outcome = share_stays_up(trial, sharp_reading(setting), members, adaptive_runs(trial))
+    fewer = number(ensemble_size(setting) / members)
+    return outcome.having(summary=f"{outcome.summary} The paper's m is {fewer} times as large.")
+
+
+def cost(trial: Trial) -> Cost:
+    return price(
+        trial.setting, Ensemble(smaller_size(trial.setting)), adaptive_runs(trial), census=True
+    )
+
+
+CLAIM = Claim(
+    id="smaller-ensemble",
+    title="Far fewer members certify the same event",
+    source="derived here",
+    statement=STATEMENT,
+    rests_on=("anti-concentration", "optimism"),
+    headline="certificate",
+    checks=[
+        Check(
+            "counting-chance",
+            "smt",
+            "A member counts with probability at least p_N less that of escaping γ̃",
+            counting_chance,
+            [Control("no-escapes", "With probability at least p_N", {"escapes_count": False})],
+        ),
+        Check(
+            "certificate",
+            "interval",
+            "The union bound is at most δ for every m from the certified size",
+            certificate,
+            [Control("one-fewer", "From one member fewer", {"fewer": 1})],
+        ),
+        Check(
+            "event",
+            "monte-carlo",
+            "At the certified size, E* fails with probability ≤ δ",
+            event,
+            [Control("quarter", "A quarter of that size", {"divisor": 4})],
+            cost=lambda trial: Cost(trial.size(0.2, 2, 8), divisible=False),
+        ),
+        Check(
+            "adaptive",
+            "monte-carlo",
+            "In the adaptive algorithm at that size, "
+            "too few count in some round with probability ≤ δ",
+            adaptive,
+            [Control("tenth", "A tenth of that size", {"divisor": 10}, problems.SMALL)],
+            problems.every_problem,
+            cost,
+        ),
+    ],
+)

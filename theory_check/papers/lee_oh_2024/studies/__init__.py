@@ -1,0 +1,24 @@
+"""Experiments beyond the paper's claims. A study has the form of a claim, without a proof."""
+
+from collections.abc import Collection
+from importlib import import_module
+
+from theory_check.checker.model import Claim
+
+STUDY_IDS = (
+    "slack",
+    "faults",
+    "comparison",
+    "bayesian-regret",
+    "lu-van-roy",
+    "ensemble-size",
+    "hypotheses",
+    "gradient-descent",
+)
+
+STUDIES_BY_PROFILE = {"quick": (), "default": STUDY_IDS[:2], "full": STUDY_IDS}
+
+
+def load_studies(names: Collection[str] = STUDY_IDS) -> list[Claim]:
+    modules = [f"{__name__}.{name.replace('-', '_')}" for name in STUDY_IDS if name in names]
+    return [import_module(module).STUDY for module in modules]

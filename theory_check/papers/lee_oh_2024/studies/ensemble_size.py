@@ -1,0 +1,230 @@
+"""How many members are really needed."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from theory_check.bandits.descriptions import Description, Ensemble, LinTS
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import gap_problem
+from theory_check.bandits.sampling import sample
+from theory_check.bandits.theory.ensemble_size import ensemble_size, log_count_vectors_bound
+from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
+from theory_check.checker.plots import Plot, Series, Table
+from theory_check.checker.statistics.means import mean_of, stays_below
+from theory_check.checker.statistics.rates import Tally, at_most, runs_needed
+from theory_check.checker.words import number, percent
+from theory_check.papers.lee_oh_2024.neighbours import symmetrised_order
+from theory_check.papers.lee_oh_2024.studies.common import needed_size
+from theory_check.papers.lee_oh_2024.studies.common.needed_size import (
+    ALLOWED_RATIO,
+    LARGEST,
+    LENGTHS,
+    Need,
+)
+
+STATEMENT = f"""
+The theorem asks for members in proportion to K·log T, and its neighbours to d·log T. Here the
+smallest m is searched for, by two criteria. For regret: uninflated, with s = σ, the worst mean
+regret is at most {ALLOWED_RATIO} times that of LinTS. The worst is over random unit arms and
+orthonormal ones, each with {len(LENGTHS)} lengths of θ*. LinTS's own worst case grows with K, so
+this need can fall. For optimism: on the random arms, at the theorem's scale, the share of members
+that count stays at or above p = p_N/4 in every round, with probability 1 − δ. That m is the first
+that works, and not a threshold: the chance of failure jumps up each time ⌈mp⌉ does, so a slightly
+larger m can fail.
+
+A bracket runs from the first m that the 99% limits do not rule out to the first that they confirm.
+Those limits hold for one m at a time and for these arms, and for regret they are approximate. Other
+arms may need more. Small ensembles fail rarely and badly, which a mean can hide.
+"""
+
+FIELDS = {"K": "num_arms", "d": "dim", "T": "horizon"}
+STUCK_ARMS, STUCK_GAP, STUCK_HORIZON, STUCK_LIMIT = 5, 0.5, 1000, 0.01
+
+
+def sweeps(trial: Trial, horizon: int) -> dict[str, list[Setting]]:
+    base = Setting(dim=4, num_arms=16, horizon=horizon)
+    values: dict[str, Sequence[int]] = trial.size(
+        {"K": (4, 16, 64), "d": (2, 4), "T": (horizon // 4, horizon)},
+        {"K": (4, 16, 64), "d": (2, 4, 8), "T": (horizon // 4, horizon)},
+        {"K": (4, 16, 64, 256), "d": (2, 4, 8, 16), "T": (horizon // 4, horizon, 4 * horizon)},
+    )
+    return {
+        symbol: [replace(base, **{field: value}) for value in values[symbol]]
+        for symbol, field in FIELDS.items()
+    }
+
+
+def _plot(symbol: str, settings: list[Setting], needs: Mapping[Setting, Need], aim: str) -> Plot:
+    x = [getattr(setting, FIELDS[symbol]) for setting in settings]
+    low, value, high = np.minimum([[*vars(needs[each]).values()] for each in settings], LARGEST).T
+    series = [Series("needed", x, value, "points", low, high)]
+    for name, order in {"K·log T": log_count_vectors_bound, "d·log T": symmetrised_order}.items():
+        series.append(Series(name, x, [order(each) for each in settings], "limit"))
+    return Plot(f"Members needed for {aim}", symbol, "members m", series, True, True)
+
+
+def _growth_in_arms(settings: list[Setting], needs: Mapping[Setting, Need], aim: str) -> str:
+    fewest, most = settings[0], settings[-1]
+    first, last = needs[fewest], needs[most]
+    trend = "does not clearly grow"
+    if last.low > first.high:
+        trend = f"grows by a factor of {number(last.value / first.value, 2)}"
+    return (
+        f"As K grows {most.num_arms // fewest.num_arms}-fold at d = {most.dim}, the m needed for "
+        f"{aim} {trend}, going from {first} to {last}, while the theorem's goes from "
+        f"{ensemble_size(fewest):,} to {ensemble_size(most):,}."
+    )
+
+
+def size_study(
+    trial: Trial,
+    aim: str,
+    horizon: int,
+    need: Callable[[Setting], Need],
+    suffices: Callable[[Setting, int], Outcome],
+    members: int | None,
+) -> Outcome:
+    """Find the need at each size, and test on fresh runs that it grows no faster than √K.
+
+    A control gives the `members` to test, and nothing is searched for.
+    """
+    swept = sweeps(trial, horizon)
+    fewest, most = swept["K"][0], swept["K"][-1]
+    if members:
+        return suffices(most, members)
+    settings = dict.fromkeys(setting for each in swept.values() for setting in each)
+    needs = {setting: need(setting) for setting in settings}
+    grown = min(needs[fewest].high, LARGEST) * math.sqrt(most.num_arms / fewest.num_arms)
+    outcome, gist = suffices(most, math.ceil(grown)), _growth_in_arms(swept["K"], needs, aim)
+    table = Table(
+        f"The smallest m for {aim}.",
+        ["d", "K", "T", "needed", "over K·log T", "over d·log T", "the theorem's m"],
+        [
+            [
+                *map(str, (setting.dim, setting.num_arms, setting.horizon, found)),
+                number(found.value / log_count_vectors_bound(setting), 2),
+                number(found.value / symmetrised_order(setting), 2),
+                f"{ensemble_size(setting):,}",
+            ]
+            for setting, found in needs.items()
+        ],
+    )
+    return outcome.having(
+        gist=gist,
+        summary=(
+            f"{gist} Growth as √K would need m = {math.ceil(grown)} at K = {most.num_arms}, "
+            f"which fresh runs try. {outcome.summary}"
+        ),
+        measured={**outcome.measured, "needs": [[each, needs[each]] for each in needs]},
+        exhibits=[table, *(_plot(symbol, each, needs, aim) for symbol, each in swept.items())],
+    )
+
+
+def for_regret(trial: Trial, members: int | None = None) -> Outcome:
+    horizon, runs = trial.size((400, 800), (1000, 1200), (2000, 2000))
+
+    def suffices(setting: Setting, size: int) -> Outcome:
+        ratio = needed_size.regret_ratios(trial, setting, 4 * runs, "confirm")(size)
+        return stays_below(ratio, ALLOWED_RATIO, "Worst-case regret over that of LinTS")
+
+    def need(setting: Setting) -> Need:
+        return needed_size.need_for_regret(trial, setting, runs)
+
+    outcome = size_study(trial, "LinTS's regret", horizon, need, suffices, members)
+    return outcome.having(setting=f"λ = σ = s = 1, {runs:,} runs for each m tried")
+
+
+def for_optimism(trial: Trial, members: int | None = None) -> Outcome:
+    horizon, runs = trial.size((60, 400), (200, 600), (500, 800))
+
+    def suffices(setting: Setting, size: int) -> Outcome:
+        count = runs_needed(setting.delta, trial.false_alarm, typical=setting.delta / 2)
+        failures = needed_size.shortfalls(trial, setting, size, count, "confirm")
+        return at_most(failures, setting.delta, trial.false_alarm, "too few members counted")
+
+    def need(setting: Setting) -> Need:
+        return needed_size.need_for_optimism(trial, setting, runs)
+
+    outcome = size_study(trial, "optimism", horizon, need, suffices, members)
+    return outcome.having(setting=f"λ = σ = 1, δ = 0.05, scale β_T, {runs:,} runs for each m tried")
+
+
+def getting_stuck(trial: Trial, sizes: Sequence[int] = (2, 8, 16, 32, 128)) -> Outcome:
+    runs = trial.size(1, 2, 8) * runs_needed(STUCK_LIMIT, trial.false_alarm, STUCK_LIMIT / 4)
+    problem, half = gap_problem(STUCK_ARMS, STUCK_GAP), STUCK_HORIZON // 2
+
+    def play(policy: Description) -> Array:
+        return sample(trial, problem, policy, [half, STUCK_HORIZON], runs, lambda t: t.regret)
+
+    played = {f"m = {size}": play(Ensemble(size)) for size in sizes} | {"LinTS": play(LinTS())}
+    stuck = {
+        name: Tally.of(np.diff(each) > STUCK_GAP * (half - 0.5)) for name, each in played.items()
+    }
+    table = Table(
+        "A run is stuck if it never pulls the best arm in its second half.",
+        ["policy", "mean regret", "median", "99th percentile", "stuck", "its 99% limits"],
+        [
+            [
+                name,
+                str(mean_of(each[:, 1])),
+                *map(number, np.quantile(each[:, 1], [0.5, 0.99])),
+                percent(stuck[name].rate),
+                f"{percent(stuck[name].lower())} to {percent(stuck[name].upper())}",
+            ]
+            for name, each in played.items()
+        ],
+    )
+    shares = np.geomspace(1, 3 / runs, 80)
+    tails = [
+        Series(name, np.quantile(each[:, 1], 1 - shares), shares) for name, each in played.items()
+    ]
+    event = f"{sizes[-1]} members got stuck"
+    return at_most(stuck[f"m = {sizes[-1]}"], STUCK_LIMIT, trial.false_alarm, event).having(
+        setting=(
+            f"{STUCK_ARMS} orthonormal arms with a gap of {STUCK_GAP}, T = {STUCK_HORIZON:,}, "
+            f"λ = σ = s = 1, {runs:,} runs each"
+        ),
+        measured={"stuck": stuck},
+        blind_spot="Other gaps, and longer horizons, over which some stuck runs recover.",
+        plot=Plot("The tail of the regret", "regret", "share of runs above it", tails, log_y=True),
+        exhibits=[table],
+    )
+
+
+STUDY = Claim(
+    id="ensemble-size",
+    title="How many members are really needed",
+    source="study",
+    statement=STATEMENT,
+    headline="regret",
+    checks=[
+        Check(
+            "regret",
+            "monte-carlo",
+            "At fixed d, the m needed for LinTS's regret grows no faster than √K",
+            for_regret,
+            [Control("one-member", "m = 1 at the largest K", {"members": 1}, seconds=1)],
+            cost=lambda trial: Cost(trial.size(5, 20, 150)),
+        ),
+        Check(
+            "optimism",
+            "monte-carlo",
+            "At fixed d, the m needed for optimism grows no faster than √K",
+            for_optimism,
+            [Control("ten-members", "m = 10 at the largest K", {"members": 10})],
+            cost=lambda trial: Cost(trial.size(6, 20, 120)),
+        ),
+        Check(
+            "stuck",
+            "monte-carlo",
+            f"128 members get stuck with probability at most {STUCK_LIMIT}",
+            getting_stuck,
+            [Control("two-members", "m = 2", {"sizes": (2,)}, seconds=1)],
+            cost=lambda trial: Cost(trial.size(4, 8, 35)),
+        ),
+    ],
+)

@@ -1,0 +1,139 @@
+"""Which check catches what: each planted fault is put through every check that can take it."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import sympy
+
+from theory_check.bandits.theory.ensemble_size import Reading, size_constant, unrounded_size
+from theory_check.bandits.theory.radii import (
+    gaussian_norm_radius,
+    perturbation_radius,
+    ridge_radius,
+)
+from theory_check.bandits.theory.setting import Setting
+from theory_check.bandits.wrong_ensembles import Wrong
+from theory_check.checker.combining import for_each
+from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
+from theory_check.papers.lee_oh_2024 import load_claims, optimism_constants
+from theory_check.papers.lee_oh_2024.common.implementation import planted
+
+STATEMENT = """
+Wrong versions of the algorithm and of its constants, of the kinds that people write, are put
+through the report's own checks. The right version must pass them all, and each wrong one must be
+caught by at least one. A dash in the tables below means that the check does not use what is wrong.
+"""
+
+ALGORITHM_CHECKS = (
+    "concentration.exact-law",
+    "anti-concentration.fixed-arms",
+    "optimism.independence",
+    "closed-form.least-squares",
+    "ensemble-regret.uniform-selection",
+)
+CONSTANT_CHECKS = (
+    "ridge-ellipsoid.display",
+    "concentration.display",
+    "optimism.constant",
+    "optimism.union-bound",
+)
+
+
+def battery(trial: Trial, names: Sequence[str], **fault: Any) -> Outcome:
+    """Run each named check whose test has a parameter for `fault`."""
+    tests: dict[str, Callable[..., Outcome]] = {
+        f"{claim.id}.{check.id}": check.test for claim in load_claims() for check in claim.checks
+    }
+    able = [
+        name for name in names if fault.keys() <= inspect.signature(tests[name]).parameters.keys()
+    ]
+    # 3% is below what the quick profile's sizes can see, and the full one's would add only time.
+    sized = replace(trial, profile="default")
+    outcome = for_each(sized, able, lambda branch, name: tests[name](branch, **fault))
+    if fault:
+        return outcome.having(plot=None)
+    return Outcome(
+        outcome.verdict,
+        f"The right version {'passes' if outcome.verdict.is_support else 'fails some of'} "
+        f"these {len(able)} checks.",
+        setting="as on the pages of those checks, in the default profile",
+        samples=outcome.samples,
+        detects=outcome.detects,
+        gist="The right version passes every check, and each wrong one is caught by at least one.",
+        blind_spot="Faults of kinds that are not in the table.",
+        witness=outcome.witness,
+        parts=outcome.parts,
+    )
+
+
+def without_root_lam(setting: Setting) -> Any:
+    return ridge_radius(replace(setting, norm_bound=setting.norm_bound / sympy.sqrt(setting.lam)))
+
+
+def with_single_logarithm(setting: Setting) -> Any:
+    return ridge_radius(replace(setting, delta=sympy.sqrt(setting.delta)))
+
+
+def without_root_d(setting: Setting) -> Any:
+    return perturbation_radius(setting) - ridge_radius(setting) * sympy.sqrt(setting.dim)
+
+
+def without_union_bound(setting: Setting) -> Any:
+    return perturbation_radius(setting).subs(2 * setting.horizon / setting.delta, 1 / setting.delta)
+
+
+def without_martingale(setting: Setting) -> Any:
+    failure = setting.delta / (2 * setting.horizon)
+    return ridge_radius(setting) * gaussian_norm_radius(setting.dim, failure)
+
+
+def in_base_ten(setting: Setting, reading: Reading) -> Any:
+    return unrounded_size(setting, reading) / sympy.log(10)
+
+
+def unsquared(reading: Reading) -> Any:
+    return size_constant(reading) * (reading.chance - reading.share)
+
+
+WRONG_CONSTANTS = [
+    Control("no-root-lam", "β with S for √λ·S", {"ridge": without_root_lam}),
+    Control("single-log", "β with log(1/δ) for 2·log(1/δ)", {"ridge": with_single_logarithm}),
+    Control("no-root-d", "γ̃ without its √d", {"perturbation": without_root_d}),
+    Control("no-union", "γ̃ with δ for δ/2T", {"perturbation": without_union_bound}),
+    Control("no-martingale", "γ̃ without Lemma 8's term", {"perturbation": without_martingale}),
+    Control("no-beta", "γ without its β_T", {"gamma": perturbation_radius}),
+    Control("half", "C with 4 for 8", {"constant": optimism_constants.half_constant}),
+    Control("unsquared", "C without the square", {"constant": unsquared}),
+    Control("d-for-k", "m with d for K", {"size": optimism_constants.size_for_dimension}),
+    Control("base-ten", "m with logarithms in base 10", {"size": in_base_ten}),
+]
+
+STUDY = Claim(
+    id="faults",
+    title="Every planted fault is caught by some check",
+    source="study",
+    statement=STATEMENT,
+    headline="algorithm",
+    checks=[
+        Check(
+            "algorithm",
+            "monte-carlo",
+            "The right ensemble passes the checks that are given the wrong ones",
+            partial(battery, names=ALGORITHM_CHECKS),
+            [replace(planted(fault), seconds=1.5) for fault in Wrong.__subclasses__()],
+            cost=lambda trial: Cost(1.5),
+            tabulated=True,
+        ),
+        Check(
+            "formulas",
+            "symbolic",
+            "The right constants pass the proofs that are given the wrong ones",
+            partial(battery, names=CONSTANT_CHECKS),
+            WRONG_CONSTANTS,
+            tabulated=True,
+        ),
+    ],
+)
