@@ -1,12 +1,11 @@
 #!/bin/sh
 # Installs Coq and the libraries from Debian 12's packages, or says which versions are needed.
 set -eu
-packages="coq libcoq-coquelicot libcoq-interval libcoq-mathcomp libcoq-mathcomp-analysis
-  libcoq-mathcomp-algebra-tactics libcoq-mathcomp-zify"
+packages="coq libcoq-coquelicot libcoq-interval libcoq-mathcomp libcoq-mathcomp-analysis"
 
 if ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
   echo "The proofs need Coq 8.16.1, Coquelicot 3.2.0, Interval 4.6.1, Mathematical Components"
-  echo "1.15.0, and its Analysis 0.6.0, Algebra Tactics 1.0.0 and Zify 1.2.0."
+  echo "1.15.0 and its Analysis 0.6.0."
   echo "Install those, with opam for example, and run make proofs again."
   exit 1
 fi

@@ -42,6 +42,21 @@ Ltac translate algorithm :=
   apply f_equal;
   reflexivity.
 
+(** f itself, with f 1, …, f n worked out once. Without it a run would take exponential time. *)
+Fixpoint remembered (n : nat) (f : nat → point) : nat → point :=
+  match n with O => f | S k => let value := f n in let rest := remembered k f in
+    fun j => if Nat.eq_dec j n then value else rest j
+  end.
+
+Lemma remembered_same n f : remembered n f = f.
+Proof.
+  induction n as [| n earlier]; [reflexivity |].
+  apply functional_extensionality; intros j.
+  cbn [remembered].
+  rewrite earlier.
+  now destruct Nat.eq_dec as [-> |].
+Qed.
+
 Section Run.
 Variable new_V : history → nat → entries → (nat → point) → entries.
 Variable new_sums : history → nat → entries → (nat → point) → nat → point.
@@ -49,7 +64,8 @@ Variable h : history.
 Fixpoint qstate t : entries * (nat → point) :=
   match t with
   | O => ((penalty h, 0%Q, penalty h), initial h)
-  | S s => let (A, sums) := qstate s in (new_V h s A sums, new_sums h s A sums)
+  | S s => let (A, sums) := qstate s in
+           (new_V h s A sums, remembered (length (initials h)) (new_sums h s A sums))
   end.
 Definition qmember t j := let (A, sums) := qstate t in qtimes (qinverse A) (sums j).
 Definition qarm t := qbest (first_arm h) (other_arms h) (qmember (t - 1) (choice h t)).
@@ -76,6 +92,7 @@ Proof.
   { induction s as [| s so_far]; cbn [qstate].
     - now rewrite <- identity_rational.
     - destruct (qstate new_V new_sums h s) as [A sums].
+      rewrite remembered_same.
       now apply (faithful _ algorithm_1). }
   assert (members : ∀ s i,
     member (B := bandit_of h) (draws_of h) s i = as_vector (qmember new_V new_sums h s i)).

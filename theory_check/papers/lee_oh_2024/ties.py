@@ -163,7 +163,7 @@ MEMBERS = 3
 def algorithm(
     trial: Trial, ensemble: type[PlainEnsemble] = PlainEnsemble, edit: Sequence[str] = ()
 ) -> Outcome:
-    coq, rng, horizon = _coq(trial), trial.rng(), trial.size(5, 7, 9)
+    coq, rng, horizon = _coq(trial), trial.rng(), trial.size(4, 6, 8)
     angles = rng.uniform(0, 2 * np.pi) + np.arange(4) * 1.4
     arms = 0.9 * np.column_stack([np.cos(angles), np.sin(angles)])
     table = draw_table(arms, rng.uniform(-0.7, 0.7, 2), rng.uniform(1.1, 3), horizon, rng).exactly()
