@@ -1,5 +1,6 @@
 (** The hypotheses of Fact 1, of Lemmas 7 and 10 to 13, and of [for_all_time] can be met. *)
-From Coq Require Import Reals Lra Lia PropExtensionality.
+From Coq Require Import Reals Lra Lia.
+From mathcomp Require boolp.
 From TheoryCheck Require Import Sums Passage NotEmpty Seeds Digits.
 From TheoryCheck Require Import Definitions Statements.
 
@@ -56,7 +57,7 @@ Proof.
   intros empty.
   apply (empty R coin endless_tosses (fun ω t => ∀ i, (i <= t)%nat → ω i = 1) (1 / 2)).
   - exact endless_tosses_are_copies.
-  - intros t ω ω' agree; apply propositional_extensionality.
+  - intros t ω ω' agree; apply boolp.propext.
     split; intros heads i early; [rewrite <- agree | rewrite agree]; auto.
   - intros n; exists (1 / 2); split; [| lra].
     apply (chance_ext (first_toss_chance n)); [intros w; split | reflexivity].

@@ -2,7 +2,7 @@
 
     The indicator of Y < 1/3 lies below a combination of an odd function, −Y² and exp(±4Y).
     We bound the mean of each of those, one term of the sum at a time. *)
-From Coq Require Import Reals Lra Lia Psatz ClassicalChoice.
+From Coq Require Import Reals Lra Lia Psatz ClassicalEpsilon.
 From Coquelicot Require Import Coquelicot.
 From TheoryCheck Require Import Sums Calculus InnerProduct Passage RealVariable NormalTails.
 From TheoryCheck Require Definitions Statements.

@@ -1,6 +1,7 @@
 (** Lemma 12, the inequality of Azuma and Hoeffding, and the passage from every finite run to an
     endless one. *)
-From Coq Require Import Reals Lra Lia Psatz PropExtensionality.
+From Coq Require Import Reals Lra Lia Psatz.
+From mathcomp Require boolp.
 From Coquelicot Require Import Rcomplements.
 From TheoryCheck Require Import Sums Calculus Martingale Passage.
 From TheoryCheck Require Definitions Statements.
@@ -63,7 +64,7 @@ Proof.
   intros Seed seed sequence E c endless E_adapted finite_runs.
   set (by_time ω n := ∃ t, (t <= n)%nat ∧ E ω t).
   assert (by_time_adapted : adapted by_time).
-  { intros n ω ω' agree; apply propositional_extensionality.
+  { intros n ω ω' agree; apply boolp.propext.
     split; intros (t & early & holds); exists t.
     - now rewrite <- (adapted_upto E_adapted agree t early).
     - now rewrite (adapted_upto E_adapted agree t early). }
