@@ -125,11 +125,6 @@ Proof.
   by move=> [event_measurable chance]; exists [set w | E (value X w)]; rewrite chance; do 2?split.
 Qed.
 
-Lemma chance_is_at_most {E p} : chance_is X E p -> chance_at_most X E p.
-Proof.
-  by move=> [event_measurable chance] B B_measurable part; rewrite -chance le_measure // inE.
-Qed.
-
 Lemma chance_at_most_le {E p c} : chance_is X E p -> chance_at_most X E c -> p <= c.
 Proof.
   by move=> [event_measurable chance] bound; apply/RleP; rewrite -lee_fin -chance; exact: bound.
