@@ -7,7 +7,7 @@ report: .venv/installed
 	$(BIN)/python -m theory_check report $(ARGS)
 
 proofs: .venv/installed
-	$(BIN)/python -m theory_check.commands.proofs
+	$(BIN)/python -m theory_check.cli.proofs
 
 test: .venv/installed
 	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)

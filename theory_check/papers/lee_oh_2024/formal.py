@@ -23,12 +23,9 @@ PROOFS = Development(
     axioms=(
         "Coq.Logic.Classical_Prop.classic",
         "Coq.Logic.ClassicalEpsilon.constructive_indefinite_description",
-        "Coq.Logic.ClassicalUniqueChoice.dependent_unique_choice",
         "Coq.Logic.Description.constructive_definite_description",
         "Coq.Logic.Epsilon.epsilon_statement",
         "Coq.Logic.FunctionalExtensionality.functional_extensionality_dep",
-        "Coq.Logic.PropExtensionality.propositional_extensionality",
-        "Coq.Logic.RelationalChoice.relational_choice",
         "Coq.Reals.ClassicalDedekindReals.sig_forall_dec",
         "Coq.Reals.ClassicalDedekindReals.sig_not_dec",
         "mathcomp.classical.boolp.constructive_indefinite_description",
