@@ -9,3 +9,15 @@ From TheoryCheck Require Export Instances.TailBounds.
 From TheoryCheck Require Export Bandits.Ellipsoids.
 From TheoryCheck Require Export Bandits.MainTheorem.
 From TheoryCheck Require Export Instances.EnsembleInstances.
+From TheoryCheck Require Export Bandits.Algorithms.
+From TheoryCheck Require Export Bandits.Potential.
+From TheoryCheck Require Export Bandits.Conditions.
+From TheoryCheck Require Export Bandits.MarkovStep.
+From TheoryCheck Require Export Bandits.Theorem2.
+From TheoryCheck Require Export Bandits.SmallRegulariser.
+From TheoryCheck Require Export Bandits.Rate.
+From TheoryCheck Require Export Bandits.LinUCB.
+From TheoryCheck Require Export Bandits.LinPHE.
+From TheoryCheck Require Export Instances.Estimates.
+From TheoryCheck Require Export Instances.CoinAgent.
+From TheoryCheck Require Export Instances.RidgeAgents.

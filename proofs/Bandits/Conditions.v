@@ -142,11 +142,17 @@ Proof.
   apply Rle_ge, (sufficient_optimism A _ _ _ c); [now apply V_definite | | apply arms | |]; easy.
 Qed.
 
+Lemma chance_at_least_mono {A} {X : random A} {E F : A → Prop} {p} :
+  chance_at_least X E p → (∀ x, E x → F x) → chance_at_least X F p.
+Proof.
+  intros (part & measurable & inside & large) larger.
+  exists part; repeat split; [exact measurable | | exact large].
+  intros w in_part; exact (larger _ (inside w in_part)).
+Qed.
+
 Theorem lemma_3_holds : lemma_3.
 Proof.
   intros P B Seed seed X η shift radius p.
   apply (perturbed_ridge_conditions (fun E => Pr[ u ← seed; E u ] ≥ p)).
-  intros E F (part & measurable & inside & large) larger.
-  exists part; repeat split; [exact measurable | | exact large].
-  intros w in_part; exact (larger _ (inside w in_part)).
+  intros E F; apply chance_at_least_mono.
 Qed.

@@ -2,7 +2,7 @@
     widths that an optimistic, concentrated draw could give. The past fixes b, the round's regret
     is at most γw + 2γb, and w ≥ b with probability at least p.
 
-    Appendix B has E w / p in place of b, and reaches it through a θ⁻ that minimises J. *)
+    Appendix B has (E w)/p in place of b, and reaches it through a θ⁻ that minimises J. *)
 From Coq Require Import Reals Lra Lia Psatz Classical FunctionalExtensionality.
 From Coquelicot Require Import Rcomplements.
 From TheoryCheck Require Import Sums Infimum Law Martingale Gram Conditions Definitions.

@@ -2,7 +2,7 @@
     chosen θ is within 2β_T of it and has at least its value. Lemma 1 keeps θ* there. *)
 From Coq Require Import Reals Lra Lia Classical.
 From TheoryCheck Require Import Sums Passage Martingale Ridge Constants SelfNormalised.
-From TheoryCheck Require Import Regret MarkovStep Definitions Statements.
+From TheoryCheck Require Import Ellipsoids Regret MarkovStep Definitions Statements.
 
 Section LinUCB.
 Context {P : parameters} {B : bandit} {Seed : Type} (seed : random Seed).
@@ -50,11 +50,8 @@ Proof.
   { intros ω t; unfold X'; rewrite norm_scale; indicator_cases.
     - rewrite Rabs_R1, Rmult_1_l; now apply arms, rounds.
     - rewrite Rabs_R0; lra. }
-  assert (light : sub_gaussian_noise X' η σ (law_of seed)).
-  { apply predictable_noise; [exact X'_known |].
-    intros ω t; apply law_of_sub_gaussian, noise; lia. }
   apply (Pr_mono (ridge_ellipsoid X' η (predictable_adapted _ X'_known) (proj1 noise) range short
-                    _ T (proj1 (proj2 arms)) light)).
+                    _ T (proj1 (proj2 arms)) (conditional_noise X'_known noise))).
   intros ω (t & round & outside); exists (t - 1)%nat; split; [lia |].
   assert (same : ∀ i, i ∈ [t - 1] → X' ω i = X ω i).
   { intros i earlier; unfold X'; rewrite indicator_true by lia; vector_ring. }

@@ -2,7 +2,8 @@
     a constant times r². So β_T is of order r, γ_T of order r², and the bound of order r³ √T. *)
 From Coq Require Import Reals Lra Lia Psatz.
 From Coquelicot Require Import Rcomplements.
-From TheoryCheck Require Import Calculus Inequalities Constants Definitions Statements.
+From TheoryCheck Require Import Calculus Inequalities NormalTails Constants.
+From TheoryCheck Require Import Definitions Statements.
 
 Section Rate.
 Context {P : parameters} (range : in_range) (λ_large : 1 ≤ λ) (T_large : 2 ≤ T).
@@ -16,7 +17,8 @@ Let L_le : L T ≤ 2 * (d * ln T).
 Proof.
   destruct range as (d_pos & _).
   assert (ratio : T / (d * λ) ≤ T).
-  { assert (1 ≤ d * λ) by nra. apply <- Rle_div_l; nra. }
+  { assert (divisor : 1 ≤ d * λ) by nra.
+    apply <- Rle_div_l; nra. }
   assert (ratio_pos : 0 < T / (d * λ)) by (apply Rdiv_lt_0_compat; nra).
   assert (log_le : ln (1 + T / (d * λ)) ≤ ln (T * T)) by (apply ln_le; nra).
   rewrite ln_mult in log_le by lra.
@@ -99,3 +101,11 @@ Proof.
   lra.
 Qed.
 End Rate.
+
+Theorem theorem_1_rate_holds : theorem_1_rate.
+Proof.
+  intros P p range λ_large T_large p_large.
+  pose proof p_N_ge as p_N_large.
+  apply (Rle_trans _ _ _ (bound_rate range λ_large T_large p ltac:(lra))).
+  right; ring.
+Qed.

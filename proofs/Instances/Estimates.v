@@ -12,7 +12,7 @@ Definition round_robin : draws :=
 Example closed_form_not_empty : not_empty closed_form.
 Proof.
   intros empty.
-  apply (empty example example_bandit round_robin 10%nat 3%nat (member round_robin 10 3 + e₁)%vector).
+  apply (empty example example_bandit round_robin 10 3 (member round_robin 10 3 + e₁)%vector)%nat.
   - exact Rlt_0_1.
   - generalize (member round_robin 10 3); intros θ same%(f_equal (dot e₁)).
     revert same; cbn [d example plane]; in_coordinates; lra.
