@@ -28,7 +28,7 @@ from theory_check.checker.running.fingerprint import processor
 
 DIM, NUM_ARMS, HORIZON, RUNS, MEMBERS = 10, 50, 1000, 256, 100
 PAPER_MEMBERS = theorem_ensemble(Setting(DIM, NUM_ARMS, 10_000)).members
-NORMALS = 2 * 10**7
+NORMALS = 10**8
 
 _DIRECTIONS = np.random.default_rng(0).standard_normal((NUM_ARMS + 1, DIM))
 _DIRECTIONS /= np.linalg.norm(_DIRECTIONS, axis=1, keepdims=True)
