@@ -20,11 +20,11 @@ from pathlib import Path
 import numpy as np
 
 import theory_check as tc
-from theory_check.bandits.descriptions import theorem_ensemble
 from theory_check.bandits.engine.batches import summarise_runs
 from theory_check.bandits.engine.experiment import Census, Experiment
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.running.fingerprint import processor
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import theorem_ensemble
 
 DIM, NUM_ARMS, HORIZON, RUNS, MEMBERS = 10, 50, 1000, 256, 100
 PAPER_MEMBERS = theorem_ensemble(Setting(DIM, NUM_ARMS, 10_000)).members

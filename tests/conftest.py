@@ -3,7 +3,7 @@ import os
 import pytest
 
 from theory_check.checker.provers.coq_build import CoqMissing, installation
-from theory_check.papers.lee_oh_2024.formal import PROOFS
+from theory_check.papers.formal import PROOFS
 
 # No test may pass on a result that an earlier run left in the cache.
 os.environ["THEORY_CHECK_CACHE_MB"] = "0"

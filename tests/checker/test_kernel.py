@@ -11,7 +11,7 @@ from theory_check.checker.provers import coq_build
 from theory_check.checker.provers.coq_build import CoqFailure, Development
 from theory_check.checker.provers.coq_session import Session
 from theory_check.checker.provers.kernel import Theorem, prove, recheck
-from theory_check.papers.lee_oh_2024.formal import FOLDER, PROOFS
+from theory_check.papers.formal import FOLDER, PROOFS
 
 TRIAL = Trial(np.random.SeedSequence(0), 0)
 STATEMENTS = (

@@ -17,7 +17,7 @@ from theory_check.bandits import wrong_ensembles as wrong
 from theory_check.bandits.problem import Problem
 from theory_check.checker.budget import REPORT_FALSE_ALARM
 from theory_check.checker.model import Check, Claim, Control, Kind, Outcome, Trial, Verdict
-from theory_check.papers.lee_oh_2024.common.implementation import hyphenated
+from theory_check.checker.words import hyphenated
 
 Fault: TypeAlias = type[controls.Sampler] | type[wrong.Wrong]
 

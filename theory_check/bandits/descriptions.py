@@ -8,12 +8,10 @@ import numpy as np
 from theory_check.bandits.laws import LAWS, Array
 from theory_check.bandits.own_policy import Policy
 from theory_check.bandits.problem import Problem
-from theory_check.bandits.theory.ensemble_size import PAPER, Reading, ensemble_size
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.errors import InputError
 from theory_check.checker.validation import (
-    LARGEST_COUNT,
     LARGEST_MAGNITUDE,
     require_choice,
     require_count,
@@ -193,14 +191,6 @@ Description: TypeAlias = (
     | Contrarian
     | Policy
 )
-
-
-def theorem_ensemble(setting: Setting, reading: Reading = PAPER) -> Ensemble:
-    """The ensemble of Theorem 1: its literal size, and scale β_T."""
-    members = ensemble_size(setting, reading)
-    if members > LARGEST_COUNT:
-        raise InputError(f"this size needs {members:.3g} members, which is too many to simulate")
-    return Ensemble(members, ridge_radius(setting), setting.lam)
 
 
 def theorem_linucb(setting: Setting) -> LinUCB:

@@ -212,3 +212,29 @@ class Averaged(Wrong):
 
     def sample(self) -> Array:
         return np.asarray(self.inverse @ self.sums.mean(axis=0))
+
+
+FAULTS = (
+    ScaleTooLarge,
+    ScaleTooSmall,
+    VarianceForDeviation,
+    PriorWithoutLam,
+    PriorWithInverseLam,
+    InverseStartsAtLam,
+    NoInitialPerturbation,
+    OneDrawForAllCoordinates,
+    NoRewardPerturbation,
+    UniformForNormal,
+    SharedRewardPerturbation,
+    ClonedStreams,
+    ReseededEachRound,
+    LoopOverDimension,
+    OnlySelectedUpdated,
+    Redrawn,
+    RewardDropped,
+    StaleInverse,
+    LastNeverSelected,
+    RoundedSelection,
+    SelectedInTurn,
+    Averaged,
+)

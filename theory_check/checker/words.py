@@ -1,5 +1,6 @@
 """Numbers as they appear in sentences."""
 
+import re
 from decimal import ROUND_CEILING, Context
 
 
@@ -27,3 +28,7 @@ def verbatim(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def hyphenated(fault: type) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "-", fault.__name__).lower()

@@ -3,17 +3,23 @@
 import json
 from argparse import Namespace
 
-from theory_check.bandits.theory.ensemble_size import PAPER, SLIDES, ensemble_size, has_small_delta
-from theory_check.bandits.theory.radii import estimate_radius, ridge_radius
-from theory_check.bandits.theory.regret import (
+from theory_check.bandits.theory.radii import ridge_radius
+from theory_check.bandits.theory.regret import trivial_bound
+from theory_check.bandits.theory.setting import Setting
+from theory_check.cli.options import given_setting
+from theory_check.papers.lee_oh_2024.formulas.certified_size import certified_size, sharp_reading
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
+    PAPER,
+    SLIDES,
+    ensemble_size,
+    has_small_delta,
+)
+from theory_check.papers.lee_oh_2024.formulas.radii import estimate_radius
+from theory_check.papers.lee_oh_2024.formulas.regret import (
     ensemble_bound,
     informative_horizon,
     sharper_ensemble_bound,
-    trivial_bound,
 )
-from theory_check.bandits.theory.setting import Setting
-from theory_check.cli.options import given_setting
-from theory_check.papers.lee_oh_2024.certified_size import certified_size, sharp_reading
 
 
 def run(options: Namespace) -> int:

@@ -7,7 +7,7 @@ import joblib
 
 from theory_check.checker.provers.coq_build import CoqFailure, CoqMissing, installation
 from theory_check.checker.provers.kernel import recheck, statement_names
-from theory_check.papers.lee_oh_2024.formal import PROOFS
+from theory_check.papers.formal import PROOFS
 
 if __name__ == "__main__":
     try:

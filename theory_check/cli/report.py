@@ -16,7 +16,7 @@ from theory_check.cli.own_claims import load_own_claims
 from theory_check.cli.resume import Backlog
 from theory_check.cli.work import approve, exit_status, hire, local_jobs
 from theory_check.papers.lee_oh_2024 import CLAIM_IDS, load_claims
-from theory_check.papers.lee_oh_2024.common.problems import SMALL
+from theory_check.papers.lee_oh_2024.problems import SMALL
 from theory_check.papers.lee_oh_2024.studies import STUDIES_BY_PROFILE, STUDY_IDS, load_studies
 
 

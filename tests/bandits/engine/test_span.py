@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import theory_check as tc
-from theory_check.papers.lee_oh_2024.studies.common.confinement import ball_regret
+from theory_check.papers.lee_oh_2024.studies.hypotheses.confinement import ball_regret
 
 BALL, HORIZON = tc.Problem.unit_ball(np.eye(4)[0]), 2000
 

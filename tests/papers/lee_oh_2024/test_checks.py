@@ -9,7 +9,7 @@ from theory_check.checker.checking import check_result, check_tasks, erratum_tas
 from theory_check.checker.model import COQ_KINDS, PROFILES, Plan, Verdict
 from theory_check.checker.results import ErratumResult
 from theory_check.papers.lee_oh_2024 import load_claims
-from theory_check.papers.lee_oh_2024.errata import SMALL_LAM
+from theory_check.papers.lee_oh_2024.regret_scaling.erratum import SMALL_LAM
 from theory_check.papers.lee_oh_2024.studies import load_studies
 
 QUICK = Plan("quick")

@@ -6,8 +6,8 @@ import pytest
 
 from theory_check.checker.provers.kernel import statement_names
 from theory_check.cli import main
+from theory_check.papers.formal import FOLDER, PROOFS
 from theory_check.papers.lee_oh_2024 import CLAIM_IDS, load_claims
-from theory_check.papers.lee_oh_2024.formal import FOLDER, PROOFS
 from theory_check.papers.lee_oh_2024.replaced import REPLACED
 from theory_check.papers.lee_oh_2024.studies import load_studies
 

@@ -4,7 +4,8 @@ from scipy import stats
 
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
-from theory_check.papers.lee_oh_2024.common.lookahead import clairvoyant_radii, steered_share
+from theory_check.papers.lee_oh_2024.concentration.clairvoyant import clairvoyant_radii
+from theory_check.papers.lee_oh_2024.optimism.steered import steered_share
 
 
 def test_the_steered_shortcut_has_the_law_of_playing_every_round():

@@ -13,11 +13,12 @@ from theory_check.checker.report.findings import Findings
 from theory_check.checker.report.markup import typeset
 from theory_check.checker.statistics.distributions import detectable_distance, samples_for_law
 from theory_check.checker.statistics.rates import Tally
-from theory_check.papers.lee_oh_2024.common import fixed_arms, implementation
+from theory_check.papers.lee_oh_2024 import fixed_arms
+from theory_check.papers.lee_oh_2024.optimism import independence
 from theory_check.papers.lee_oh_2024.studies import STUDY_IDS, load_studies
 from theory_check.papers.lee_oh_2024.studies.calibration import FALSE_ALARM, Row, calibrate
-from theory_check.papers.lee_oh_2024.studies.common import networks
-from theory_check.papers.lee_oh_2024.studies.common.needed_size import smallest
+from theory_check.papers.lee_oh_2024.studies.gradient_descent import networks
+from theory_check.papers.lee_oh_2024.studies.needed_size import smallest
 
 
 def two_regrets_and_the_bias(regrets, bias):
@@ -79,7 +80,7 @@ def test_the_search_for_a_size_returns_the_first_on_its_grid_that_passes(first, 
 
 
 def test_two_pairings_of_the_same_members_count_once():
-    outcome = implementation.independence(Trial(np.random.SeedSequence(0), SHARE, "quick"))
+    outcome = independence.independence(Trial(np.random.SeedSequence(0), SHARE, "quick"))
     assert outcome.samples == samples_for_law(0.04)
 
 

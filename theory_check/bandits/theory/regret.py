@@ -1,15 +1,8 @@
 """Regret bounds."""
 
-from bisect import bisect_left
-from collections.abc import Callable
-from dataclasses import replace
-
-from theory_check.bandits.theory.ensemble_size import P_NORMAL_EXACT, Reading, paper_reading
-from theory_check.bandits.theory.radii import estimate_radius, log_volume, ridge_radius
+from theory_check.bandits.theory.radii import log_volume
 from theory_check.bandits.theory.setting import Setting
-from theory_check.bandits.theory.tails import expectation_bound
-from theory_check.checker.algebra import Real, constant, log, sqrt
-from theory_check.checker.validation import LARGEST_COUNT
+from theory_check.checker.algebra import Real, log, sqrt
 
 
 def trivial_bound(setting: Setting) -> Real:
@@ -22,72 +15,8 @@ def potential_bound(setting: Setting) -> Real:
     return 2 * log_volume(setting)
 
 
-def markov_bound(radius: Real, optimism: Real, mean_width: Real) -> Real:
-    """(2γ/p)·E‖X_t‖_{V⁻¹}, Appendix B's bound on g = J(θ*) − J(θ⁻)."""
-    return 2 * radius / optimism * mean_width
-
-
 def general_bound(setting: Setting, radius: Real, optimism: Real) -> Real:
     """γ(1 + 2/p)√(2T·L_T) + (γ/p)√(2T·log(1/δ)/λ), the bound of Theorem 2."""
     widths = sqrt(setting.horizon * potential_bound(setting))
     deviation = sqrt(2 * setting.horizon * log(1 / setting.delta) / setting.lam)
     return radius * (1 + 2 / optimism) * widths + radius / optimism * deviation
-
-
-def ensemble_bound(setting: Setting) -> Real:
-    """The bound of Theorem 1: Theorem 2 with the γ of Lemma 3 and p = p_N/4."""
-    return general_bound(setting, estimate_radius(setting), _paper_reading(setting).share)
-
-
-def second_moment_step(radius: Real, optimism: Real, mean_square_width: Real) -> Real:
-    """2γ√(E‖X_t‖²_{V⁻¹}/p), a sharper bound on g (derived here)."""
-    return 2 * radius * sqrt(mean_square_width / optimism)
-
-
-def second_moment_bound(setting: Setting, radius: Real, optimism: Real) -> Real:
-    """γ√(2T·L_T) + 2γ√(T(2L_T + log(1/δ))/((1 − 1/e)p)), for λ ≥ 1 (derived here)."""
-    potential = potential_bound(setting)
-    expected = setting.horizon * expectation_bound(potential, setting.delta)
-    own = radius * sqrt(setting.horizon * potential)
-    return own + second_moment_step(radius, optimism, expected)
-
-
-def sharper_ensemble_bound(setting: Setting) -> Real:
-    """The second-moment bound at the γ and p of Theorem 1."""
-    return second_moment_bound(setting, estimate_radius(setting), _paper_reading(setting).share)
-
-
-def linphe_bound(setting: Setting) -> Real:
-    """The bound of Corollary 1: Theorem 2 with the γ of Lemma 3 and p = p_N/2."""
-    return general_bound(setting, estimate_radius(setting), _paper_reading(setting).chance)
-
-
-def linucb_radius(setting: Setting) -> Real:
-    """γ = 2β_T."""
-    return 2 * ridge_radius(setting)
-
-
-def linucb_bound(setting: Setting) -> Real:
-    """Theorem 2 with γ = 2β_T and p = 1."""
-    return general_bound(setting, linucb_radius(setting), 1)
-
-
-def _paper_reading(setting: Setting) -> Reading:
-    return paper_reading(constant(P_NORMAL_EXACT, like=setting.delta))
-
-
-def informative_horizon(
-    setting: Setting, bound: Callable[[Setting], float] = ensemble_bound
-) -> int | None:
-    """The horizon from which `bound` is below 2ST, or None if that is beyond 1e18.
-
-    bound/T may rise over the first rounds, while it is far above 2S, and then falls for good.
-    """
-
-    def informative(horizon: int) -> bool:
-        longer = replace(setting, horizon=horizon)
-        return bool(bound(longer) < trivial_bound(longer))
-
-    if not informative(LARGEST_COUNT):
-        return None
-    return bisect_left(range(LARGEST_COUNT), True, lo=1, key=informative)

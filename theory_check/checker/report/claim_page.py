@@ -13,7 +13,7 @@ from theory_check.checker.report.findings import Findings
 from theory_check.checker.report.markup import badge, bullets, document, table, typeset
 from theory_check.checker.report.record import plain_data
 from theory_check.checker.results import CheckResult, ClaimResult, ControlResult
-from theory_check.papers.lee_oh_2024.formal import TRUSTED_FILES
+from theory_check.papers.formal import TRUSTED_FILES
 
 
 def claim_page(result: ClaimResult, findings: Findings) -> str:

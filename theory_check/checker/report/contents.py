@@ -12,7 +12,7 @@ from theory_check.checker.report.figures import draw, plots
 from theory_check.checker.report.findings import Findings
 from theory_check.checker.report.record import results_json
 from theory_check.checker.report.summary_page import summary_page
-from theory_check.papers.lee_oh_2024.formal import FOLDER, TRUSTED_FILES
+from theory_check.papers.formal import FOLDER, TRUSTED_FILES
 
 
 def page_names(claims: Sequence[Claim]) -> list[str]:

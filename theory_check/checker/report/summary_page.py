@@ -15,8 +15,8 @@ from theory_check.checker.report.markup import badge, bullets, document, table, 
 from theory_check.checker.results import ClaimResult
 from theory_check.checker.running.fingerprint import versions
 from theory_check.checker.words import counted, number, verbatim
+from theory_check.papers.formal import PROOFS
 from theory_check.papers.lee_oh_2024 import CLAIM_IDS
-from theory_check.papers.lee_oh_2024.formal import PROOFS
 from theory_check.papers.lee_oh_2024.studies import STUDY_IDS
 
 PAPER = (

@@ -6,9 +6,10 @@ from dataclasses import replace
 from importlib import import_module
 
 from theory_check.checker.model import Claim
-from theory_check.papers.lee_oh_2024.formal import FOLDER
+from theory_check.papers.formal import FOLDER
 
 CENTRAL = ("concentration", "optimism", "linphe-equivalence", "regret-scaling")
+_TEXTBOOK = ("self-normalised", "gaussian-norm", "hoeffding", "elliptical-potential")
 
 CLAIM_IDS = (
     *CENTRAL,
@@ -36,7 +37,8 @@ def load_claims(names: Collection[str] = CLAIM_IDS) -> list[Claim]:
 
 
 def _load(name: str) -> Claim:
-    claim: Claim = import_module(f"{__name__}.{name.replace('-', '_')}").CLAIM
+    package = "theory_check.papers.textbook" if name in _TEXTBOOK else __name__
+    claim: Claim = import_module(f"{package}.{name.replace('-', '_')}").CLAIM
     page = (FOLDER / f"{name}.md").read_text(encoding="utf-8")
     steps = re.findall(r"^\d+\. (.*(?:\n +.*)*)", page, re.MULTILINE)
     return replace(claim, steps=[" ".join(step.split()) for step in steps])

@@ -9,7 +9,6 @@ from theory_check.bandits.descriptions import Description, Ensemble, LinPHE
 from theory_check.bandits.plain import plain_ensemble
 from theory_check.bandits.problem import gap_problem
 from theory_check.bandits.sampling import sample
-from theory_check.bandits.theory.ensemble_size import P_NORMAL, P_NORMAL_EXACT, SLIDES_SHARE
 from theory_check.bandits.theory.regression import gram_matrix, initial_spread
 from theory_check.bandits.wrong_ensembles import PriorWithoutLam
 from theory_check.checker.combining import all_of
@@ -18,10 +17,15 @@ from theory_check.checker.provers.intervals import ball, certify
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.provers.symbolic import identities
 from theory_check.checker.statistics.rates import Tally, between, runs_for_equality
-from theory_check.papers.lee_oh_2024 import formal
-from theory_check.papers.lee_oh_2024.common import fixed_arms
-from theory_check.papers.lee_oh_2024.common.implementation import planted
-from theory_check.papers.lee_oh_2024.common.symbols import EVERY_SIZE, V, X, d, lam, scale
+from theory_check.papers import formal
+from theory_check.papers.lee_oh_2024 import fixed_arms
+from theory_check.papers.lee_oh_2024.fixed_arms import planted
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
+    P_NORMAL,
+    P_NORMAL_EXACT,
+    SLIDES_SHARE,
+)
+from theory_check.papers.symbols import EVERY_SIZE, V, X, d, lam, scale
 
 STATEMENT = r"""
 For Gaussian perturbations of scale s, on a sequence of arms that is fixed beforehand,

@@ -17,10 +17,9 @@ from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.provers.symbolic import identities
 from theory_check.checker.search.properties import agreement
-from theory_check.papers.lee_oh_2024 import formal
-from theory_check.papers.lee_oh_2024.common.fixed_arms import Builder
-from theory_check.papers.lee_oh_2024.common.implementation import planted
-from theory_check.papers.lee_oh_2024.common.symbols import EVERY_SIZE, V, X, columns, d, lam, pulls
+from theory_check.papers import formal
+from theory_check.papers.lee_oh_2024.fixed_arms import Builder, planted
+from theory_check.papers.symbols import EVERY_SIZE, V, X, columns, d, lam, pulls
 
 STATEMENT = r"""
 Member j minimises λ‖θ − Wʲ/λ‖² + Σ_{i≤t}(X_iᵀθ − Y_i − Z_iʲ)². The minimiser is

@@ -6,16 +6,18 @@ import numpy as np
 
 from theory_check.bandits.descriptions import Description, LinPHE
 from theory_check.bandits.problem import Problem, standard_problem
-from theory_check.bandits.theory.ensemble_size import PAPER
-from theory_check.bandits.theory.radii import estimate_radius, ridge_radius
-from theory_check.bandits.theory.regret import linphe_bound
+from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.combining import for_each
 from theory_check.checker.model import Check, Claim, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
-from theory_check.papers.lee_oh_2024 import formal
-from theory_check.papers.lee_oh_2024.common import displays, hypotheses
-from theory_check.papers.lee_oh_2024.common.regret_bounds import bound_check
+from theory_check.papers import formal
+from theory_check.papers.lee_oh_2024 import displays
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import PAPER
+from theory_check.papers.lee_oh_2024.formulas.radii import estimate_radius
+from theory_check.papers.lee_oh_2024.formulas.regret import linphe_bound
+from theory_check.papers.lee_oh_2024.regret_scaling import hypotheses
+from theory_check.papers.lee_oh_2024.regret_scaling.bounds import bound_check
 
 STATEMENT = r"""
 Let λ ≥ 1, and perturb at scale β_T. For any closed set of arms, finite or not, with probability

@@ -10,21 +10,22 @@ from theory_check.bandits.engine.trace import Trace
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import every_round, price, runs_to_see_double, sample
-from theory_check.bandits.theory.regret import linucb_bound, linucb_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.statistics.rates import Tally, at_most
-from theory_check.papers.lee_oh_2024 import formal
-from theory_check.papers.lee_oh_2024.common import displays, hypotheses
-from theory_check.papers.lee_oh_2024.common.problems import (
+from theory_check.papers import formal
+from theory_check.papers.lee_oh_2024 import displays
+from theory_check.papers.lee_oh_2024.formulas.regret import linucb_bound, linucb_radius
+from theory_check.papers.lee_oh_2024.problems import (
     SMALL,
     every_problem,
     given_lam,
     given_perturbation,
     labelled,
 )
-from theory_check.papers.lee_oh_2024.common.regret_bounds import bound_check
+from theory_check.papers.lee_oh_2024.regret_scaling import hypotheses
+from theory_check.papers.lee_oh_2024.regret_scaling.bounds import bound_check
 
 STATEMENT = r"""
 LinUCB takes the θ_t of highest value J with ‖θ_t − θ̂‖_V ≤ β_{t−1}. For λ ≥ 1, with probability

@@ -3,8 +3,8 @@
 from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.search.properties import PERSISTENT
-from theory_check.papers.lee_oh_2024 import formal
-from theory_check.papers.lee_oh_2024.common.rounds import (
+from theory_check.papers import formal
+from theory_check.papers.lee_oh_2024.frozen_rounds import (
     TIGHT_ROUNDS,
     arbitrary_rounds,
     first_moment,

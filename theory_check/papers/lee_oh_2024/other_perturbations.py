@@ -11,14 +11,8 @@ from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.engine.experiment import Census
 from theory_check.bandits.laws import Array, draw
 from theory_check.bandits.sampling import runs_to_see_double
-from theory_check.bandits.theory.ensemble_size import Reading
 from theory_check.bandits.theory.radii import ridge_radius, self_normalised_radius
 from theory_check.bandits.theory.setting import Setting
-from theory_check.bandits.theory.tails import (
-    LEMMA_11_CHANCE,
-    LEMMA_11_LIFT,
-    subgaussian_norm_radius,
-)
 from theory_check.checker.combining import for_each
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.checker.provers.exhaustive import holds_throughout
@@ -32,9 +26,15 @@ from theory_check.checker.statistics.rates import (
     runs_for_floor,
     runs_needed,
 )
-from theory_check.papers.lee_oh_2024 import formal
-from theory_check.papers.lee_oh_2024.certified_size import certified_size
-from theory_check.papers.lee_oh_2024.common.counting import lowest_shares, share_stays_up
+from theory_check.papers import formal
+from theory_check.papers.lee_oh_2024.formulas.certified_size import certified_size
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import Reading
+from theory_check.papers.lee_oh_2024.optimism.adaptive import lowest_shares, share_stays_up
+from theory_check.papers.textbook.tails import (
+    LEMMA_11_CHANCE,
+    LEMMA_11_LIFT,
+    subgaussian_norm_radius,
+)
 
 STATEMENT = r"""
 If W has i.i.d. s-sub-Gaussian coordinates, and Z has i.i.d. symmetric 1-sub-Gaussian ones of

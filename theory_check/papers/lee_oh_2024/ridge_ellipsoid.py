@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Description, LinTS, theorem_ensemble, theorem_linucb
+from theory_check.bandits.descriptions import Description, LinTS, theorem_linucb
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import every_round, price, runs_to_see_double, sample
 from theory_check.bandits.theory.radii import ridge_radius
@@ -14,9 +14,10 @@ from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Tri
 from theory_check.checker.provers.exhaustive import ROUNDING
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.statistics.rates import Tally, at_most
-from theory_check.papers.lee_oh_2024 import formal
-from theory_check.papers.lee_oh_2024.common import displays
-from theory_check.papers.lee_oh_2024.common.problems import (
+from theory_check.papers import formal
+from theory_check.papers.lee_oh_2024 import displays
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import theorem_ensemble
+from theory_check.papers.lee_oh_2024.problems import (
     SMALL,
     every_problem,
     given_lam,

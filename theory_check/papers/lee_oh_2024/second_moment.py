@@ -6,24 +6,33 @@ import numpy as np
 
 from theory_check.bandits.laws import Array
 from theory_check.bandits.sampling import runs_to_see_double
-from theory_check.bandits.theory.regret import second_moment_step, sharper_ensemble_bound
-from theory_check.bandits.theory.tails import expectation_bound
 from theory_check.checker.combining import for_each
 from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.statistics.rates import Tally, at_most
-from theory_check.papers.lee_oh_2024 import formal
-from theory_check.papers.lee_oh_2024.common import displays
-from theory_check.papers.lee_oh_2024.common.long_horizons import long_bound_check, setting_where
-from theory_check.papers.lee_oh_2024.common.regret_bounds import bound_check
-from theory_check.papers.lee_oh_2024.common.rounds import (
+from theory_check.papers import formal
+from theory_check.papers.lee_oh_2024 import displays
+from theory_check.papers.lee_oh_2024.formulas.regret import (
+    second_moment_step,
+    sharper_ensemble_bound,
+)
+from theory_check.papers.lee_oh_2024.frozen_rounds import (
     RoundBound,
     arbitrary_rounds,
     played_rounds,
     search_rounds,
     spoiled_bounds,
 )
-from theory_check.papers.lee_oh_2024.common.worst_case import optimism_growth, smaller_exponent
+from theory_check.papers.lee_oh_2024.regret_scaling.bounds import bound_check
+from theory_check.papers.lee_oh_2024.regret_scaling.long_horizons import (
+    long_bound_check,
+    setting_where,
+)
+from theory_check.papers.lee_oh_2024.regret_scaling.worst_case import (
+    optimism_growth,
+    smaller_exponent,
+)
+from theory_check.papers.textbook.tails import expectation_bound
 
 STATEMENT = r"""
 This is derived here and is not in the paper. We do not claim that it is new. Under the hypotheses

@@ -7,28 +7,29 @@ import sympy
 
 from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.sampling import price
-from theory_check.bandits.theory.ensemble_size import (
-    P_NORMAL_EXACT,
-    count_vectors,
-    ensemble_size,
-    paper_reading,
-    shortfall_chance,
-)
-from theory_check.bandits.theory.radii import perturbation_multiple
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.checker.provers import smt
 from theory_check.checker.provers.intervals import ball, certify, chi_square_tail
 from theory_check.checker.statistics.rates import at_most, runs_needed
 from theory_check.checker.words import number
-from theory_check.papers.lee_oh_2024.certified_size import (
+from theory_check.papers.lee_oh_2024 import problems
+from theory_check.papers.lee_oh_2024.formulas.certified_size import (
     certified_size,
     chernoff_size,
     sharp_reading,
 )
-from theory_check.papers.lee_oh_2024.common import problems
-from theory_check.papers.lee_oh_2024.common.counting import event_failures, share_stays_up
-from theory_check.papers.lee_oh_2024.common.symbols import norms
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
+    P_NORMAL_EXACT,
+    count_vectors,
+    ensemble_size,
+    paper_reading,
+    shortfall_chance,
+)
+from theory_check.papers.lee_oh_2024.formulas.radii import perturbation_multiple
+from theory_check.papers.lee_oh_2024.optimism.adaptive import share_stays_up
+from theory_check.papers.lee_oh_2024.optimism.tables import event_failures
+from theory_check.papers.symbols import norms
 
 STATEMENT = r"""
 This is derived here and is not in the paper. We do not claim that it is new. The paper's event E*,

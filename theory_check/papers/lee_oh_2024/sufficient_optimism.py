@@ -12,7 +12,7 @@ from theory_check.bandits.theory.regression import gram_matrix
 from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.search.properties import PERSISTENT, search
-from theory_check.papers.lee_oh_2024 import formal
+from theory_check.papers import formal
 
 STATEMENT = r"""
 For any c ≥ 0,

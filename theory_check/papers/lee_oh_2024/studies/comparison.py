@@ -23,10 +23,10 @@ from theory_check.checker.statistics.exponents import fit_slope
 from theory_check.checker.statistics.means import Estimate, mean_of, ratio_of, stays_below
 from theory_check.checker.statistics.series import with_limits
 from theory_check.checker.words import number, percent
-from theory_check.papers.lee_oh_2024.studies.common import contenders
-from theory_check.papers.lee_oh_2024.studies.common.contenders import CONTENDERS, Tuning
-from theory_check.papers.lee_oh_2024.studies.common.demands import demanded_sizes
-from theory_check.papers.lee_oh_2024.unit_ball import SATURATED
+from theory_check.papers.lee_oh_2024.regret_scaling.unit_ball import SATURATED
+from theory_check.papers.lee_oh_2024.studies import contenders
+from theory_check.papers.lee_oh_2024.studies.contenders import CONTENDERS, Tuning
+from theory_check.papers.lee_oh_2024.studies.demands import demanded_sizes
 
 STATEMENT = """
 The paper's case is a table of rates and ensemble sizes. Here each row plays the same problems and

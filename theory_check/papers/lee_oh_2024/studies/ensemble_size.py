@@ -10,16 +10,19 @@ from theory_check.bandits.descriptions import Description, Ensemble, LinTS
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import gap_problem
 from theory_check.bandits.sampling import sample
-from theory_check.bandits.theory.ensemble_size import ensemble_size, log_count_vectors_bound
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.checker.plots import Plot, Series, Table
 from theory_check.checker.statistics.means import mean_of, stays_below
 from theory_check.checker.statistics.rates import Tally, at_most, runs_needed
 from theory_check.checker.words import number, percent
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
+    ensemble_size,
+    log_count_vectors_bound,
+)
 from theory_check.papers.lee_oh_2024.neighbours import symmetrised_order
-from theory_check.papers.lee_oh_2024.studies.common import needed_size
-from theory_check.papers.lee_oh_2024.studies.common.needed_size import (
+from theory_check.papers.lee_oh_2024.studies import needed_size
+from theory_check.papers.lee_oh_2024.studies.needed_size import (
     ALLOWED_RATIO,
     LARGEST,
     LENGTHS,

@@ -8,18 +8,21 @@ from typing import Any
 
 import sympy
 
-from theory_check.bandits.theory.ensemble_size import Reading, size_constant, unrounded_size
-from theory_check.bandits.theory.radii import (
-    gaussian_norm_radius,
-    perturbation_radius,
-    ridge_radius,
-)
+from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
-from theory_check.bandits.wrong_ensembles import Wrong
+from theory_check.bandits.wrong_ensembles import FAULTS
 from theory_check.checker.combining import for_each
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
-from theory_check.papers.lee_oh_2024 import load_claims, optimism_constants
-from theory_check.papers.lee_oh_2024.common.implementation import planted
+from theory_check.papers.lee_oh_2024 import load_claims
+from theory_check.papers.lee_oh_2024.fixed_arms import planted
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
+    Reading,
+    size_constant,
+    unrounded_size,
+)
+from theory_check.papers.lee_oh_2024.formulas.radii import perturbation_radius
+from theory_check.papers.lee_oh_2024.optimism import arithmetic
+from theory_check.papers.textbook.tails import gaussian_norm_radius
 
 STATEMENT = """
 Wrong versions of the algorithm and of its constants, of the kinds that people write, are put
@@ -105,9 +108,9 @@ WRONG_CONSTANTS = [
     Control("no-union", "γ̃ with δ for δ/2T", {"perturbation": without_union_bound}),
     Control("no-martingale", "γ̃ without Lemma 8's term", {"perturbation": without_martingale}),
     Control("no-beta", "γ without its β_T", {"gamma": perturbation_radius}),
-    Control("half", "C with 4 for 8", {"constant": optimism_constants.half_constant}),
+    Control("half", "C with 4 for 8", {"constant": arithmetic.half_constant}),
     Control("unsquared", "C without the square", {"constant": unsquared}),
-    Control("d-for-k", "m with d for K", {"size": optimism_constants.size_for_dimension}),
+    Control("d-for-k", "m with d for K", {"size": arithmetic.size_for_dimension}),
     Control("base-ten", "m with logarithms in base 10", {"size": in_base_ten}),
 ]
 
@@ -123,7 +126,7 @@ STUDY = Claim(
             "monte-carlo",
             "The right ensemble passes the checks that are given the wrong ones",
             partial(battery, names=ALGORITHM_CHECKS),
-            [replace(planted(fault), seconds=1.5) for fault in Wrong.__subclasses__()],
+            [replace(planted(fault), seconds=1.5) for fault in FAULTS],
             cost=lambda trial: Cost(1.5),
             tabulated=True,
         ),

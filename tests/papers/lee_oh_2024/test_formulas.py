@@ -1,0 +1,167 @@
+import math
+from dataclasses import astuple, replace
+from itertools import product
+from statistics import NormalDist
+
+import numpy as np
+import pytest
+import sympy
+
+from theory_check.bandits.theory import radii, regression
+from theory_check.bandits.theory.regret import trivial_bound
+from theory_check.bandits.theory.setting import SYMBOLIC, Setting
+from theory_check.papers.lee_oh_2024.formulas import ensemble_size as sizes
+from theory_check.papers.lee_oh_2024.formulas import regret
+from theory_check.papers.lee_oh_2024.formulas.radii import (
+    estimate_radius,
+)
+from theory_check.papers.textbook import tails
+
+AWKWARD = Setting(dim=3, num_arms=7, horizon=250, delta=0.02, lam=2.5, sigma=0.7, norm_bound=1.9)
+P_NORMAL = 1 - NormalDist().cdf(1)
+
+
+def test_constants_match_the_papers_displays_away_from_one():
+    d, arms, horizon, delta, lam, sigma, norm = astuple(AWKWARD)
+    volume = d * math.log(1 + horizon / (d * lam))
+    ell = 2 * math.log(2 * horizon / delta)
+    beta = sigma * (volume - 2 * math.log(delta)) ** 0.5 + lam**0.5 * norm
+    gamma = beta * ((volume + ell) ** 0.5 + d**0.5 + ell**0.5) + beta
+    bound = gamma * (1 + 8 / P_NORMAL) * (2 * horizon * volume) ** 0.5
+    bound += 4 * gamma / P_NORMAL * (-2 * horizon / lam * math.log(delta)) ** 0.5
+    members = 8 / P_NORMAL**2 * (arms * math.log(horizon) - math.log(delta))
+
+    assert radii.ridge_radius(AWKWARD) == pytest.approx(beta, rel=1e-12)
+    assert estimate_radius(AWKWARD) == pytest.approx(gamma, rel=1e-12)
+    assert regret.ensemble_bound(AWKWARD) == pytest.approx(bound, rel=1e-12)
+    assert trivial_bound(AWKWARD) == pytest.approx(950)
+    assert sizes.ensemble_size(AWKWARD) == math.ceil(members)
+    assert sizes.failure_bound(AWKWARD, sizes.PAPER, members) == pytest.approx(delta)
+
+
+def test_the_ridge_radius_starts_at_its_prior_term():
+    assert radii.ridge_radius(replace(AWKWARD, sigma=0), rounds=0) == pytest.approx(2.5**0.5 * 1.9)
+    assert radii.log_volume(AWKWARD, rounds=0) == 0
+
+
+@pytest.mark.parametrize("formula", [estimate_radius, regret.ensemble_bound])
+def test_a_symbolic_formula_evaluates_to_the_numeric_one(formula):
+    values = dict(zip(vars(SYMBOLIC).values(), astuple(AWKWARD), strict=True))
+    assert float(formula(SYMBOLIC).subs(values)) == pytest.approx(formula(AWKWARD), rel=1e-12)
+
+
+@pytest.mark.parametrize(("members", "too_few"), [(8, [0, 1]), (9, [0, 1, 2])])
+def test_exactly_mp_members_are_enough(members, too_few):
+    reading = sizes.Reading(chance=0.4, share=0.25, within_radius=False)
+    expected = sum(math.comb(members, k) * 0.4**k * 0.6 ** (members - k) for k in too_few)
+    assert sizes.shortfall_chance(reading, members) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("dim", "about"), [(1, 4.0e8), (2, 1.5e9), (5, 1.2e10), (10, 7.3e10)])
+def test_the_bound_turns_informative_at_the_horizon_given(dim, about):
+    horizon = regret.informative_horizon(Setting(dim, 2, 100))
+    assert horizon == pytest.approx(about, rel=0.05)
+    assert regret.ensemble_bound(Setting(dim, 2, horizon)) < 2 * horizon
+    assert regret.ensemble_bound(Setting(dim, 2, horizon - 1)) >= 2 * (horizon - 1)
+
+
+def test_with_no_regret_to_bound_it_never_does():
+    assert regret.informative_horizon(Setting(2, 2, 100, norm_bound=0)) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(("delta", value) for value in (0, 1, -0.1, math.nan, 1e-200, "0.1")),
+        *(("lam", value) for value in (0, -1, math.nan, math.inf, True)),
+        *(("horizon", value) for value in (0, 2.5, math.nan, 10**19, True)),
+        *((name, -1) for name in ("dim", "num_arms", "sigma", "norm_bound")),
+        ("sigma", math.nan),
+        ("norm_bound", 1e13),
+    ],
+)
+def test_a_bad_setting_is_refused_by_name(name, value):
+    with pytest.raises(ValueError, match=f"^{name} must"):
+        replace(AWKWARD, **{name: value})
+
+
+def test_the_derived_and_neighbouring_bounds_match_their_displays():
+    d, _, horizon, delta, lam, _, _ = astuple(AWKWARD)
+    volume, confidence = d * math.log(1 + horizon / (d * lam)), -math.log(delta)
+    beta, gamma = radii.ridge_radius(AWKWARD), estimate_radius(AWKWARD)
+    widths, deviation = (2 * horizon * volume) ** 0.5, (2 * horizon * confidence / lam) ** 0.5
+    spread = horizon * (2 * volume + confidence) / ((1 - 1 / math.e) * P_NORMAL / 4)
+    assert regret.sharper_ensemble_bound(AWKWARD) == pytest.approx(
+        gamma * (widths + 2 * spread**0.5)
+    )
+    assert regret.linphe_bound(AWKWARD) == pytest.approx(
+        gamma * (1 + 4 / P_NORMAL) * widths + 2 * gamma / P_NORMAL * deviation
+    )
+    assert regret.linucb_bound(AWKWARD) == pytest.approx(2 * beta * (3 * widths + deviation))
+    assert regret.markov_bound(3, 0.25, 5) == 120
+
+
+def test_symbolic_bounds_hold_no_floats():
+    for bound in (regret.sharper_ensemble_bound, regret.linphe_bound):
+        assert not bound(SYMBOLIC).atoms(sympy.Float)
+    p_normal = sympy.Symbol("p_N")
+    assert astuple(sizes.slides_reading(p_normal)) == (p_normal, sympy.Rational(3, 20), False)
+    assert astuple(sizes.paper_reading(p_normal)) == (p_normal / 2, p_normal / 4, True)
+    assert (
+        sizes.failure_bound(SYMBOLIC, sizes.paper_reading(p_normal), 0).simplify()
+        == SYMBOLIC.horizon**SYMBOLIC.num_arms
+    )
+
+
+def test_the_tail_bounds_match_their_displays():
+    assert tails.hoeffding_tail(10, 3, 5) == pytest.approx(math.exp(-50 / 90))
+    assert tails.hoeffding_radius(10, 3, math.exp(-7)) == pytest.approx(3 * 35**0.5)
+    assert tails.chi_square_threshold(12, 3) == pytest.approx(30)
+    assert tails.subgaussian_norm_radius(3, math.exp(-5)) == pytest.approx(26**0.5)
+
+
+def test_count_vectors_are_counted():
+    listed = [counts for counts in product(range(5), repeat=3) if sum(counts) <= 4]
+    assert sizes.count_vectors(Setting(2, 3, 5)) == len(listed)
+
+
+def test_the_small_delta_assumption_includes_its_boundary():
+    assert sizes.has_small_delta(Setting(1, 1, 2, delta=sizes.P_NORMAL))
+    assert not sizes.has_small_delta(Setting(1, 1, 2, delta=0.16))
+
+
+def test_regression_matches_direct_inversion():
+    history, arm = np.array([[0.5, 0.1], [0.2, -0.9], [0, 1]]), np.array([[0.3], [0.7]])
+    gram = regression.gram_matrix(2.5, history)
+    assert gram == pytest.approx(np.array([[2.79, -0.13], [-0.13, 4.32]]))
+    updated = regression.rank_one_inverse(np.linalg.inv(gram), arm)
+    assert updated == pytest.approx(np.linalg.inv(gram + arm @ arm.T))
+    assert regression.initial_spread(9, 2) == 6
+
+
+def test_regression_takes_matrices_of_symbolic_size():
+    dim = SYMBOLIC.dim
+    arm, inverse = sympy.MatrixSymbol("x", dim, 1), sympy.MatrixSymbol("A", dim, dim)
+    assert regression.gram_matrix(2, arm.T) == 2 * sympy.Identity(dim) + arm @ arm.T
+    assert regression.rank_one_inverse(inverse, arm).has(sympy.Trace(arm.T @ inverse @ arm))
+
+
+def test_a_bound_is_informative_only_strictly_below_the_trivial_one():
+    assert regret.informative_horizon(AWKWARD, lambda setting: 0) == 1
+    assert regret.informative_horizon(Setting(1, 1, 1), lambda setting: 20) == 11
+
+
+def test_a_setting_prints_every_parameter():
+    assert str(replace(AWKWARD, horizon=2500)) == (
+        "d = 3, K = 7, T = 2,500, δ = 0.02, λ = 2.5, σ = 0.7, S = 1.9"
+    )
+
+
+def test_the_ridge_radius_at_an_earlier_round_is_that_of_a_shorter_horizon():
+    shorter = radii.ridge_radius(replace(AWKWARD, horizon=7))
+    assert radii.ridge_radius(AWKWARD, rounds=7) == shorter
+
+
+def test_the_failure_bound_takes_an_array_of_sizes():
+    bounds = sizes.failure_bound(Setting(1, 1, 1), sizes.PAPER, np.array([0, 8 / P_NORMAL**2]))
+    assert bounds == pytest.approx([1, 1 / math.e])

@@ -1,0 +1,32 @@
+"""Proposition 1 is worded more widely than it is meant."""
+
+from dataclasses import replace
+
+from theory_check.bandits.descriptions import Ensemble
+from theory_check.checker.model import Erratum, Outcome, Trial
+from theory_check.papers.lee_oh_2024.linphe_equivalence.sequences import LINPHE, SHORT, equal_in_law
+
+
+def same_member(trial: Trial) -> Outcome:
+    # The difference is so large that the quick profile's runs serve in every profile.
+    outcome = equal_in_law(
+        replace(trial, profile="quick"),
+        Ensemble(1, LINPHE.scale, SHORT.lam),
+        "member 1 in every round",
+    )
+    summary = (
+        f"Select member 1 in every round, at {SHORT}. Then the law of the arms differs from "
+        f"LinPHE's. {outcome.summary}"
+    )
+    return outcome.having(summary=summary)
+
+
+REPEATED_MEMBER = Erratum(
+    id="repeated-member",
+    title="Proposition 1 needs that no member is selected twice",
+    stated="Proposition 1 is worded for any deterministic way of selecting members, with "
+    "round-robin as its example. The text before it makes the intention clear.",
+    repair="Say that no member is selected twice.",
+    consequence="Theorem 1 is not affected, since it selects uniformly and does not use this.",
+    test=same_member,
+)

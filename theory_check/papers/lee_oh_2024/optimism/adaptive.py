@@ -1,0 +1,187 @@
+"""The share of members that count, followed through every round of the real algorithm."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+
+from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.engine.experiment import Census
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import standard_problem
+from theory_check.bandits.sampling import every_round, price, sample, stretch_starts
+from theory_check.bandits.theory.radii import ridge_radius
+from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.model import Check, Control, Cost, Outcome, Trial, Verdict
+from theory_check.checker.plots import Plot, level, spread
+from theory_check.checker.statistics.rates import (
+    Tally,
+    at_most,
+    runs_needed,
+)
+from theory_check.checker.words import counted, number, percent
+from theory_check.papers.lee_oh_2024 import problems
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
+    P_NORMAL,
+    READINGS,
+    Reading,
+    ensemble_size,
+    shortfall_chance,
+    theorem_ensemble,
+)
+from theory_check.papers.lee_oh_2024.formulas.radii import perturbation_radius
+from theory_check.papers.lee_oh_2024.optimism.steered import steered_share
+from theory_check.papers.lee_oh_2024.problems import given_lam, given_perturbation
+
+Fractions: TypeAlias = Callable[[Trial, Reading, int, int], tuple[Array, Array]]
+"""Given a reading, m and a number of runs: some rounds, and each run's counting share at them."""
+
+
+def census_fractions(
+    trial: Trial, reading: Reading, members: int, runs: int
+) -> tuple[Array, Array]:
+    setting = trial.setting
+    census = Census(cap=perturbation_radius(setting) if reading.within_radius else np.inf)
+    return lowest_shares(trial, Ensemble(members, ridge_radius(setting), setting.lam), census, runs)
+
+
+def lowest_shares(trial: Trial, policy: Ensemble, census: Census, runs: int) -> tuple[Array, Array]:
+    """The real algorithm. Every round is counted, and each stretch of rounds keeps its lowest."""
+    setting = trial.setting
+    starts = stretch_starts(setting.horizon)
+    curves = sample(
+        trial,
+        standard_problem(setting),
+        policy,
+        every_round(setting),
+        runs,
+        lambda trace: np.minimum.reduceat(trace.counting_fraction, starts, axis=1),
+        census,
+    )
+    return starts + 1, curves
+
+
+def census_runs(trial: Trial, reading: Reading, members: int) -> int:
+    """Enough for a verdict, if a member counts with a chance of about p_N."""
+    setting = trial.setting
+    actual = replace(reading, chance=P_NORMAL)
+    typical = min(setting.horizon * shortfall_chance(actual, members), setting.delta / 2)
+    return runs_needed(setting.delta, trial.false_alarm, typical)
+
+
+def _fewest_that_pass(setting: Setting, reading: Reading) -> int:
+    """An m at which the T rounds together would fail a tenth as often as is allowed."""
+    sizes, actual = np.geomspace(10, 1e8, 170).round(), replace(reading, chance=P_NORMAL)
+    failures = setting.horizon * shortfall_chance(actual, sizes)
+    return int(sizes[np.argmax(failures <= setting.delta / 10)])
+
+
+def share_stays_up(
+    trial: Trial, reading: Reading, members: int, runs: int, fractions: Fractions = census_fractions
+) -> Outcome:
+    """Test that the counting share ever falls below p with probability at most δ."""
+    setting = trial.setting
+    rounds, curves = fractions(trial, reading, members, runs)
+    lowest = float(curves.min())
+    event = f"the share that counts fell below p = {number(reading.share)}"
+    failures = Tally.of(curves.min(axis=1) < reading.share)
+    outcome = at_most(failures, setting.delta, trial.false_alarm, event)
+    series = [
+        spread(f"{counted(runs, 'run')}: median and range", rounds, curves),
+        level("p, the share required", rounds, reading.share),
+        level("p_N", rounds, P_NORMAL),
+    ]
+    gist = (
+        f"Over every round of {counted(runs, 'run')}, "
+        f"the lowest share of {counted(members, 'member')} "
+        f"that counted was {percent(lowest, 3)}, where {percent(reading.share, 3)} is required."
+    )
+    y_label = "share" if len(rounds) == setting.horizon else "lowest share in a stretch of rounds"
+    outcome = outcome.having(
+        summary=f"{gist} {outcome.summary}",
+        gist=gist,
+        closeness=reading.share / lowest if lowest else None,
+        measured={**outcome.measured, "members": members, "lowest_share": lowest},
+        blind_spot=(
+            f"Too small an m, down to about {_fewest_that_pass(setting, reading):,}. "
+            "Other arms and noise."
+        ),
+        plot=Plot(f"The share of {members:,} members that count", "round", y_label, series),
+    )
+    return given_lam(given_perturbation(outcome, setting), setting)
+
+
+def adaptive(
+    trial: Trial,
+    reading: Reading,
+    members: int | None = None,
+    runs: int | None = None,
+    fractions: Fractions = census_fractions,
+) -> Outcome:
+    literal = ensemble_size(trial.setting, reading)
+    runs = runs or census_runs(trial, reading, literal)
+    outcome = share_stays_up(trial, reading, members or literal, runs, fractions)
+    return problems.given_small_delta(outcome, trial.setting) if reading.within_radius else outcome
+
+
+def steered_fractions(
+    trial: Trial, reading: Reading, members: int, runs: int
+) -> tuple[Array, Array]:
+    setting, rng = trial.setting, trial.rng()
+    shares = [[steered_share(setting, members, reading.within_radius, rng)] for _ in range(runs)]
+    return np.array([setting.horizon]), np.array(shares)
+
+
+def adaptive_check(name: str, at: problems.Problems, steered_horizon: int) -> Check:
+    reading = READINGS[name]
+
+    def cost(trial: Trial) -> Cost:
+        policy = theorem_ensemble(trial.setting, reading)
+        return price(
+            trial.setting, policy, census_runs(trial, reading, policy.members), census=True
+        )
+
+    controls = [
+        Control(
+            "shared",
+            "All members share one perturbation, which is simulated as m = 1",
+            {"members": 1},
+            problems.SMALL,
+        ),
+        Control("too-few", "m = 5, against the same δ", {"members": 5}, problems.SMALL),
+        Control(
+            "steered",
+            "The T^K bound applied to every sequence of arms, with perturbations indexed by time: "
+            "x* is pulled only when Σ_j Z_tʲ < 0",
+            {"fractions": steered_fractions, "runs": 16},
+            Setting(dim=2, num_arms=2, horizon=steered_horizon),
+        ),
+    ]
+    statement = (
+        f"In the adaptive algorithm at the literal m of the {name} reading, the share that counts "
+        "falls below p in some round with probability ≤ δ"
+    )
+    test = partial(adaptive, reading=reading)
+    return Check(f"adaptive-{name}", "monte-carlo", statement, test, controls, at, cost)
+
+
+def large_check(name: str) -> Check:
+    reading = READINGS[name]
+
+    def one_run(trial: Trial) -> Outcome:
+        outcome = adaptive(trial, reading, runs=1)
+        return outcome.having(
+            verdict=Verdict.ILLUSTRATION,
+            summary=outcome.gist,
+        )
+
+    def cost(trial: Trial) -> Cost:
+        policy = theorem_ensemble(trial.setting, reading)
+        return replace(price(trial.setting, policy, 1, census=True), divisible=False)
+
+    statement = f"One run of the {name} reading on a large problem"
+    return Check(
+        f"large-{name}", "monte-carlo", statement, one_run, (), problems.large_problem, cost
+    )

@@ -1,0 +1,70 @@
+"""Checks of a regret bound as it is stated. At most sizes "regret ≤ bound" cannot fail."""
+
+from collections.abc import Callable
+
+from theory_check.bandits.descriptions import Description
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import standard_problem
+from theory_check.bandits.sampling import price, regrets
+from theory_check.bandits.theory.regret import trivial_bound
+from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.model import Check, Control, Cost, Outcome, Trial, Verdict
+from theory_check.checker.statistics.rates import Tally, at_most, runs_needed
+from theory_check.checker.words import number
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import theorem_ensemble
+from theory_check.papers.lee_oh_2024.formulas.regret import informative_horizon
+from theory_check.papers.lee_oh_2024.problems import SMALL, every_problem, given_lam
+
+
+def exceedances(trial: Trial, regrets: Array, allowed: float, limit: float) -> Outcome:
+    """Whether `regrets` are above `allowed` with probability at most `limit`."""
+    mean = regrets.mean()
+    event = f"regret (mean {number(mean)}) exceeded the bound of {number(allowed)}"
+    outcome = at_most(Tally.of(regrets > allowed), limit, trial.false_alarm, event)
+    return outcome.having(
+        measured={**outcome.measured, "bound": allowed, "mean_regret": mean},
+        blind_spot=f"Any rise in regret from its mean of {number(mean)} up to {number(allowed)}.",
+    )
+
+
+def bound_check(
+    statement: str,
+    bound: Callable[[Setting], float],
+    deltas: int,
+    policy: Callable[[Setting], Description] = theorem_ensemble,
+) -> Check:
+    """The check that `policy` exceeds `bound` with probability at most deltas·δ."""
+
+    def runs(trial: Trial) -> int:
+        return runs_needed(deltas * trial.setting.delta, trial.false_alarm)
+
+    def test(
+        trial: Trial, divisor: float = 1, policy: Callable[[Setting], Description] = policy
+    ) -> Outcome:
+        setting = trial.setting
+        played = regrets(
+            trial, standard_problem(setting), policy(setting), setting.horizon, runs(trial)
+        )
+        allowed, trivial = bound(setting) / divisor, trivial_bound(setting)
+        outcome = exceedances(trial, played, allowed, deltas * setting.delta)
+        if allowed >= trivial:
+            outcome = outcome.set_aside(Verdict.VACUOUS, _why_vacuous(setting, bound))
+        return given_lam(outcome, setting)
+
+    def cost(trial: Trial) -> Cost:
+        return price(trial.setting, policy(trial.setting), runs(trial))
+
+    control = Control("divided", "The bound divided by 100,000", {"divisor": 1e5}, SMALL)
+    return Check("bound", "monte-carlo", statement, test, [control], every_problem, cost)
+
+
+def _why_vacuous(setting: Setting, bound: Callable[[Setting], float]) -> str:
+    trivial = trivial_bound(setting)
+    if trivial == 0:
+        return "With S = 0 no policy has any regret."
+    horizon = informative_horizon(setting, bound)
+    until = f"until T = {number(horizon)}" if horizon else "at any T up to 1e18"
+    return (
+        f"The bound is {number(bound(setting) / trivial)} times 2ST, the most that any policy can "
+        f"lose, and is not below it {until}."
+    )

@@ -1,1 +1,0 @@
-"""What the studies share, and the larger parts of each."""

@@ -1,0 +1,141 @@
+"""The rows of the comparison: what each source states, and how its policy is run."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from theory_check.bandits.descriptions import (
+    AdaptiveEnsemble,
+    BernoulliLinPHE,
+    Description,
+    Ensemble,
+    LinPHE,
+    LinTS,
+    LinUCB,
+    SymmetrisedEnsemble,
+    theorem_linucb,
+)
+from theory_check.bandits.engine.experiment import MOST_MEMBERS
+from theory_check.bandits.theory.radii import ridge_radius
+from theory_check.bandits.theory.setting import Setting
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import ensemble_size
+from theory_check.papers.lee_oh_2024.neighbours import (
+    adaptive_size,
+    posterior_matched_order,
+    symmetrised_order,
+)
+
+Tuning: TypeAlias = Callable[[Setting], Description]
+
+
+@dataclass(frozen=True)
+class Contender:
+    """`theorem` is None where its parameters are not known to us."""
+
+    name: str
+    source: str
+    rate: str
+    size: str
+    theorem: Tuning | None
+    uninflated: Tuning
+
+    @property
+    def tunings(self) -> dict[str, Tuning]:
+        if self.theorem is self.uninflated:
+            return {"theorem, uninflated": self.uninflated}
+        known = {"theorem": self.theorem} if self.theorem else {}
+        return {**known, "uninflated": self.uninflated}
+
+
+def _whole(members: float) -> int:
+    return min(math.ceil(members), MOST_MEMBERS)
+
+
+def papers_ensemble(setting: Setting) -> Description:
+    return Ensemble(_whole(ensemble_size(setting)), ridge_radius(setting))
+
+
+def papers_uninflated(setting: Setting) -> Description:
+    return Ensemble(_whole(ensemble_size(setting)), setting.sigma)
+
+
+def inflated_thompson(setting: Setting) -> Description:
+    return LinTS(ridge_radius(setting))
+
+
+def _posterior_matched(setting: Setting) -> Description:
+    return Ensemble(_whole(posterior_matched_order(setting)), setting.sigma, setting.sigma**2)
+
+
+def _coins(setting: Setting) -> Description:
+    largest = setting.norm_bound + setting.sigma  # the comparison's noise is ±σ
+    return BernoulliLinPHE(reward_range=(-largest, largest))
+
+
+CONTENDERS = (
+    Contender(
+        "this paper",
+        "Lee and Oh 2024, Theorem 1",
+        "Õ(d^{3/2}√T)",
+        "(8/p_N²)(K·log T + log(1/δ))",
+        papers_ensemble,
+        papers_uninflated,
+    ),
+    Contender(
+        "posterior-matched",
+        "Qin, Wen, Lu and Van Roy 2022, as quoted in Lu and Van Roy's erratum",
+        "Bayesian, O(√(dT·log K)) plus a term that falls with m",
+        "Ω(KT)",
+        _posterior_matched,
+        _posterior_matched,
+    ),
+    Contender(
+        "symmetrised",
+        "Janz, Litvak and Szepesvári 2023, as described in the next row's paper",
+        "Õ(d^{5/2}√T)",
+        "Θ(d·log T)",
+        None,
+        lambda setting: SymmetrisedEnsemble(_whole(symmetrised_order(setting)), setting.sigma),
+    ),
+    Contender(
+        "adaptive scale",
+        "Janz, Akhavan and Szepesvári 2026",
+        "Õ(d^{3/2}√T)",
+        "2000·d·log(T/δ)",
+        lambda setting: AdaptiveEnsemble(_whole(adaptive_size(setting)), delta=setting.delta),
+        lambda setting: Ensemble(_whole(adaptive_size(setting)), setting.sigma),
+    ),
+    Contender(
+        "Gaussian LinPHE",
+        "Lee and Oh 2024, Corollary 1",
+        "Õ(d^{3/2}√T)",
+        "–",
+        lambda setting: LinPHE(ridge_radius(setting)),
+        lambda setting: LinPHE(setting.sigma),
+    ),
+    Contender(
+        "Bernoulli LinPHE",
+        "Kveton et al. 2020, as cited by Lee and Oh; the formula is from public implementations",
+        "Õ(d√(T·log K))",
+        "–",
+        None,
+        _coins,
+    ),
+    Contender(
+        "LinTS",
+        "Abeille and Lazaric 2017, as cited by Lee and Oh; run at the scale of their Corollary 1",
+        "Õ(d^{3/2}√T)",
+        "–",
+        inflated_thompson,
+        lambda setting: LinTS(setting.sigma),
+    ),
+    Contender(
+        "LinUCB",
+        "Lee and Oh 2024, Section 5.1",
+        "Õ(d√T)",
+        "–",
+        theorem_linucb,
+        lambda setting: LinUCB(setting.sigma),
+    ),
+)

@@ -1,0 +1,126 @@
+"""The smallest ensemble that meets a criterion, with confidence limits."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from theory_check.bandits.descriptions import Description, Ensemble, LinTS
+from theory_check.bandits.engine.experiment import Census
+from theory_check.bandits.laws import Array
+from theory_check.bandits.problem import Problem, random_arms
+from theory_check.bandits.sampling import every_round, regrets, sample
+from theory_check.bandits.theory.radii import ridge_radius
+from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.model import Trial
+from theory_check.checker.statistics.means import Estimate, ratio_of
+from theory_check.checker.statistics.rates import Tally
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import PAPER
+from theory_check.papers.lee_oh_2024.formulas.radii import perturbation_radius
+
+LARGEST = 4096
+ALLOWED_RATIO = 1.1
+LENGTHS = (1, 1 / 2, 1 / 4, 1 / 8)
+
+
+@dataclass(frozen=True)
+class Need:
+    """The m from which a criterion is not ruled out, is met on the sample, and is confirmed.
+
+    Infinity stands for any m beyond the search.
+    """
+
+    low: float
+    value: float
+    high: float
+
+    def __str__(self) -> str:
+        low, value, high = (
+            f"{size:,}" if size <= LARGEST else f"over {LARGEST:,}" for size in vars(self).values()
+        )
+        return f"{value} ({low} to {high})"
+
+
+def smallest(passes: Callable[[int], bool], ends: Sequence[int]) -> float:
+    """The first m that passes, if a larger m does no worse between two of the `ends`.
+
+    To save runs, the answer is one of at most eight sizes between them.
+    """
+    for start, end in zip([0, *ends], ends, strict=False):
+        if passes(end):
+            sizes = np.unique(np.linspace(start + 1, end, 8).round().astype(int)).tolist()
+            return int(sizes[bisect_left(sizes, True, key=passes)])
+    return math.inf
+
+
+def _need(limits: Callable[[int], Sequence[float]], allowed: float, ends: Sequence[int]) -> Need:
+    """`limits` gives, for an m, the lower limit, the estimate and the upper limit."""
+    measured = cache(limits)
+
+    def first(place: int) -> float:
+        return smallest(lambda members: measured(members)[place] <= allowed, ends)
+
+    return Need(*sorted(map(first, range(3))))
+
+
+def _problem(trial: Trial, setting: Setting, length: float = 1) -> Problem:
+    """θ* is along the first arm. A larger K keeps the arms of a smaller one."""
+    arms = random_arms(setting.dim, setting.num_arms, trial.branch("arms", setting.dim).rng())
+    return Problem(arms, length * arms[0])
+
+
+def regret_ratios(
+    trial: Trial, setting: Setting, runs: int, *key: object
+) -> Callable[[int], Estimate]:
+    """For an m, the uninflated ensemble's worst-case regret over that of LinTS."""
+    basis = np.eye(setting.dim)[: setting.num_arms]  # as good as K arms that repeat these
+    problems = [_problem(trial, setting, length) for length in LENGTHS]
+    problems += [Problem(basis, length * basis[0]) for length in LENGTHS]
+    pilot, fresh = trial.branch("pilot", setting, *key), trial.branch("fresh", setting, *key)
+
+    def worst(policy: Description) -> Array:
+        hardest = max(
+            problems,
+            key=lambda each: regrets(pilot, each, policy, setting.horizon, runs // 16).mean(),
+        )
+        return regrets(fresh, hardest, policy, setting.horizon, runs)
+
+    thompson = worst(LinTS())
+    return lambda members: ratio_of(worst(Ensemble(members)), thompson)
+
+
+def need_for_regret(trial: Trial, setting: Setting, runs: int) -> Need:
+    ratios = regret_ratios(trial, setting, runs)
+
+    def limits(members: int) -> tuple[float, float, float]:
+        ratio = ratios(members)
+        return ratio.low, ratio.value, ratio.high
+
+    return _need(limits, ALLOWED_RATIO, [2**power for power in range(2, LARGEST.bit_length())])
+
+
+def shortfalls(trial: Trial, setting: Setting, members: int, runs: int, *key: object) -> Tally:
+    """In how many runs, at the theorem's scale, the share that counts ever falls below p."""
+    flags = sample(
+        trial.branch(setting, members, *key),
+        _problem(trial, setting),
+        Ensemble(members, ridge_radius(setting)),
+        every_round(setting),
+        runs,
+        lambda trace: trace.counting_fraction.min(axis=1) < PAPER.share,
+        Census(cap=perturbation_radius(setting)),
+    )
+    return Tally.of(flags)
+
+
+def need_for_optimism(trial: Trial, setting: Setting, runs: int) -> Need:
+    def limits(members: int) -> tuple[float, float, float]:
+        failures = shortfalls(trial, setting, members, runs)
+        return failures.lower(), failures.rate, failures.upper()
+
+    # The chance of failure jumps up whenever ⌈mp⌉ does, and falls in between.
+    ends = [math.floor(count / PAPER.share) for count in range(1, int(LARGEST * PAPER.share))]
+    return _need(limits, setting.delta, ends)

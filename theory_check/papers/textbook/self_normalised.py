@@ -1,0 +1,141 @@
+"""Lemma 8: the self-normalised bound of Abbasi-Yadkori, Pál and Szepesvári."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+from sympy import log, sqrt
+
+from theory_check.bandits.laws import Array, draw
+from theory_check.bandits.sampling import runs_to_see_double
+from theory_check.bandits.theory.radii import self_normalised_radius
+from theory_check.bandits.theory.setting import SYMBOLIC, Setting
+from theory_check.checker.combining import for_each
+from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
+from theory_check.checker.provers.kernel import Theorem
+from theory_check.checker.provers.symbolic import identities
+from theory_check.checker.statistics.rates import Tally, at_most
+from theory_check.papers import formal
+from theory_check.papers.symbols import EVERY_SETTING, T, d, delta, lam
+
+STATEMENT = r"""
+Let each X_t be chosen before the s-sub-Gaussian ξ_t is drawn. For every n, with probability 1 − δ,
+for all t ≤ n,
+
+$$
+\left\lVert \sum_{i \le t} \xi_i X_i \right\rVert_{V_t^{-1}} \le s\sqrt{L_t + 2\log(1/\delta)}.
+$$
+"""
+
+Chooser: TypeAlias = Callable[[Array, Array, np.random.Generator], Array]
+"""From each run's V⁻¹ and V⁻¹Σξ_iX_i, the direction of its next arm."""
+
+
+def at_random(inverse: Array, estimate: Array, rng: np.random.Generator) -> Array:
+    return rng.standard_normal(estimate.shape)
+
+
+def along_the_sum(inverse: Array, estimate: Array, rng: np.random.Generator) -> Array:
+    """The arm whose noise moves the normalised sum most."""
+    return estimate + 1e-9 * rng.standard_normal(estimate.shape)
+
+
+def least_explored(inverse: Array, estimate: Array, rng: np.random.Generator) -> Array:
+    """The axis that gives the sum its best fresh chance."""
+    return np.asarray(np.eye(estimate.shape[1])[np.einsum("rii->ri", inverse).argmax(axis=1)])
+
+
+CASES: dict[str, tuple[int, Chooser, str]] = {
+    "d = 1, where the bound is tightest, Gaussian": (1, at_random, "gaussian"),
+    "d = 3, random arms, uniform noise": (3, at_random, "uniform"),
+    "d = 2, arms along the sum, Gaussian": (2, along_the_sum, "gaussian"),
+    "d = 2, least explored arms, Rademacher": (2, least_explored, "rademacher"),
+}
+
+
+def crossing(
+    trial: Trial, clairvoyant: bool = False, with_volume: bool = True, horizon: int = 0
+) -> Outcome:
+    horizon = horizon or trial.size(25, 200, 2000)
+
+    def under(branch: Trial, name: str) -> Outcome:
+        dim, choose, noise = CASES[name]
+        setting, rng = Setting(dim, 1, horizon), branch.rng()
+        typical = setting.delta * trial.size(0.5, 0.6, 0.8)  # it nears δ as T grows
+        runs = runs_to_see_double(setting.delta, branch.false_alarm, typical)
+        inverse = np.tile(np.eye(dim) / setting.lam, (runs, 1, 1))
+        total, estimate, crossed = (
+            np.zeros((runs, dim)),
+            np.zeros((runs, dim)),
+            np.zeros(runs, bool),
+        )
+        for rounds in range(1, horizon + 1):
+            arm, draws = choose(inverse, estimate, rng), draw(noise, rng, (runs, 1))
+            arm = arm / np.linalg.norm(arm, axis=1, keepdims=True)
+            total += (np.abs(draws) if clairvoyant else draws) * arm  # it pulls sign(ξ)·arm
+            gain = np.einsum("rij,rj->ri", inverse, arm)
+            inverse -= np.einsum("ri,rj,r->rij", gain, gain, 1 / (1 + np.sum(arm * gain, axis=1)))
+            estimate = np.einsum("rij,rj->ri", inverse, total)
+            radius = self_normalised_radius(setting, setting.delta, rounds * with_volume)
+            crossed |= np.sum(total * estimate, axis=1) > radius**2
+        return at_most(
+            Tally.of(crossed), setting.delta, branch.false_alarm, "the sum crossed the bound"
+        )
+
+    return for_each(trial, list(CASES), under).having(
+        setting=f"its own sizes, T = {horizon:,}, λ = 1, δ = 0.05",
+        blind_spot="Crossings after round T, and cleverer adversaries.",
+    )
+
+
+def displayed(trial: Trial, factor: int = 1) -> Outcome:
+    shown = sqrt(d * log(1 + T / (d * lam)) + 2 * log(1 / delta))
+    return identities([(factor * self_normalised_radius(SYMBOLIC, delta), shown)], EVERY_SETTING)
+
+
+CLAIM = Claim(
+    id="self-normalised",
+    title="The self-normalised martingale bound",
+    source="Lemma 8",
+    statement=STATEMENT,
+    headline="crossing",
+    departures=[
+        "The arms have length at most 1, and the radius is in terms of L_t. The paper cites "
+        "this result, and here it is proved.",
+        "It is proved up to every n. A second theorem passes to an endless run, if the events "
+        "are measurable.",
+        formal.SEEDS,
+        formal.MEASURABLE,
+    ],
+    checks=[
+        formal.kernel(
+            "Lemma 8",
+            Theorem("lemma_8", "predictable X", "adapted X"),
+            Theorem("for_all_time", "q ≤ c", "q ≤ 2 * c"),
+        ),
+        Check(
+            "crossing",
+            "monte-carlo",
+            "Under adaptive and adversarial arms, the sum ever crosses with probability ≤ δ",
+            crossing,
+            [
+                Control(
+                    "clairvoyant",
+                    "The arm takes the sign of ξ_t",
+                    {"clairvoyant": True, "horizon": 20},
+                ),
+                Control(
+                    "no-volume", "The radius without L_t", {"with_volume": False, "horizon": 25}
+                ),
+            ],
+            cost=lambda trial: Cost(trial.size(0.2, 1.5, 12), divisible=False),
+        ),
+        Check(
+            "display",
+            "symbolic",
+            "What the toolkit evaluates for the radius is what this page displays",
+            displayed,
+            [Control("double", "Twice that", {"factor": 2})],
+        ),
+    ],
+)
