@@ -1,7 +1,7 @@
 """Rigorous evaluation of a SymPy term or statement at a point.
 
 Arb's balls settle a strict comparison, and exact arithmetic settles a tie. A point maps each
-symbol to an exact SymPy number, or to `sympy.true` or `sympy.false`.
+symbol to an exact SymPy number, to `sympy.true` or `sympy.false`, or to a ball around its value.
 """
 
 import math
@@ -86,7 +86,9 @@ def sign(left: Any, right: Any, point: Point) -> int:
 def exact(term: Any, point: Point) -> Any:
     """The value of a defined term, as a SymPy number."""
     if not term.args or isinstance(term, sympy.CRootOf):
-        return point.get(term, term)
+        if isinstance(value := point.get(term, term), flint.arb):
+            raise UndecidedError(f"{term} is known only within a ball")
+        return value
     if term.func in terms.BRANCHING + terms.STEPS:
         return exact(_branch(term, point), point)
     parts = [exact(part, point) for part in term.args]
@@ -106,7 +108,7 @@ def _ball(term: Any, point: Point) -> flint.arb:
     if term.is_Rational:
         return flint.arb(flint.fmpq(term.p, term.q))
     if term.is_Symbol and term in point:
-        return _ball(point[term], {})
+        return point[term] if isinstance(point[term], flint.arb) else _ball(point[term], {})
     if term in terms.CONSTANTS:
         arb = flint.arb
         values = (arb.pi(), arb.const_e(), arb.const_euler(), (1 + arb(5).sqrt()) / 2)

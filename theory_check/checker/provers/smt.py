@@ -77,7 +77,9 @@ def prove(
             holds(whole, gap.point)
         except UndefinedError as error:
             summary = f"{verbatim(str(error.term))} is undefined{_at(gap.point)}."
-            return outcome(Verdict.INCONCLUSIVE, f"{summary} No premise rules that out.")
+            summary += " No premise rules that out."
+            where = {"undefined_at": _written(gap.point)}
+            return outcome(Verdict.INCONCLUSIVE, summary, measured=where)
     if against.doubt:
         return outcome(Verdict.INCONCLUSIVE, against.doubt)
     if gap.doubt:

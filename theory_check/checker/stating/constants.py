@@ -1,0 +1,142 @@
+"""A marked constant, which is moved until the statement fails.
+
+That gives a control however slack the constant is, and shows how far it could be sharpened.
+"""
+
+import inspect
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain, zip_longest
+from typing import TypeAlias
+
+import sympy
+
+from theory_check.checker.errors import InputError
+from theory_check.checker.model import Control, Outcome, Verdict
+from theory_check.checker.words import number, verbatim
+
+Number: TypeAlias = int | float | Fraction | sympy.Expr
+Values: TypeAlias = Mapping[str, sympy.Expr]
+
+_FACTORS = (1.25, 2, 4, 16, 1000)
+_RESOLUTION = 0.02
+
+
+def exactly(value: object, what: str) -> sympy.Expr:
+    """A real number for SymPy. A float is read as the decimal that it prints as."""
+    if isinstance(value, float) and math.isfinite(value):
+        return sympy.Rational(str(value))
+    try:
+        exact = sympy.sympify(value, strict=True)
+    except sympy.SympifyError:
+        exact = None
+    if not (isinstance(exact, sympy.Expr) and exact.is_number and exact.is_real):
+        raise InputError(f"{what} must be a finite real number, not {value!r}")
+    return exact
+
+
+def rounded(value: float, digits: int = 3) -> sympy.Rational:
+    return sympy.Rational(*Fraction(f"{value:.{digits}g}").as_integer_ratio())
+
+
+@dataclass(frozen=True)
+class Constant:
+    value: sympy.Expr
+
+    def ladders(self, past_zero: bool) -> list[list[sympy.Expr]]:
+        """Values ever further off: towards 0, and away from it."""
+        size = float(self.value)
+        inwards = [rounded(size / factor) for factor in _FACTORS]
+        outwards = [rounded(size * factor) for factor in _FACTORS]
+        return [inwards + [-self.value, -outwards[-1]] * past_zero, outwards]
+
+    def nearest_first(self, past_zero: bool) -> list[sympy.Expr]:
+        steps = chain.from_iterable(zip_longest(*self.ladders(past_zero)))
+        return [value for value in steps if value is not None]
+
+
+def constant(value: Number) -> sympy.Expr:
+    """Mark a constant of a lemma, as the default of an argument: `c=constant(2)`."""
+    if (exact := exactly(value, "a constant")).is_zero:
+        raise InputError("a constant is moved by factors, so it cannot be 0")
+    return Constant(exact)  # typed as what the function will be given
+
+
+def constants_of(function: Callable[..., object]) -> dict[str, Constant]:
+    parameters = inspect.signature(function).parameters.values()
+    return {each.name: each.default for each in parameters if isinstance(each.default, Constant)}
+
+
+def controls_for(constants: Mapping[str, Constant], otherwise: str) -> list[Control]:
+    """A control for each constant. Without any, the bound itself is tightened."""
+    return [
+        Control(
+            "constant" if len(constants) == 1 else f"constant-{place}",
+            f"The constant {verbatim(f'{name} = {each.value}')}, moved until the statement fails",
+            {"tighten": name},
+        )
+        for place, (name, each) in enumerate(constants.items(), 1)
+    ] or [Control("tighter", otherwise, {"tighten": ""})]
+
+
+def first_refuted(attempts: Iterable[tuple[str, Outcome]], advice: str) -> Outcome:
+    """A control's outcome, from named attempts that begin with the nearest to the statement."""
+    for change, outcome in attempts:
+        if outcome.verdict is Verdict.REFUTED:
+            return outcome.having(summary=f"With {change}: {outcome.summary}", plot=None)
+    return Outcome(Verdict.INCONCLUSIVE, f"No change that was tried made it fail. {advice}")
+
+
+def setting_of(name: str, value: sympy.Expr) -> str:
+    return verbatim(f"{name} = {number(float(value))}")
+
+
+def with_sharpest(
+    outcome: Outcome,
+    constants: Mapping[str, Constant],
+    fails: Callable[[Values], bool],
+    past_zero: bool,
+) -> Outcome:
+    """Add, for each constant, the nearest values on either side at which the test refutes."""
+    sentences, found = [], {}
+    for name, each in constants.items():
+        edges = (_edge(name, each.value, ladder, fails) for ladder in each.ladders(past_zero))
+        failing = sorted(float(edge) for edge in edges if edge is not None)
+        found[name] = {"stated": float(each.value), "fails_at": failing}
+        sentences.append(_sharpness(name, each.value, failing))
+    return outcome.having(
+        summary=" ".join([outcome.summary, *sentences]),
+        gist=" ".join([outcome.gist or outcome.summary, *sentences]),
+        measured={**outcome.measured, "constants": found} if found else outcome.measured,
+    )
+
+
+def _edge(
+    name: str, stated: sympy.Expr, ladder: Sequence[sympy.Expr], fails: Callable[[Values], bool]
+) -> sympy.Expr | None:
+    """Bisect between the last value that passed and the first that failed."""
+    passed = stated
+    for failed in (ladder[1], *ladder[len(_FACTORS) - 1 :]):  # a pass costs a whole search
+        if fails({name: failed}):
+            break
+        passed = failed
+    else:
+        return None
+    while abs(failed - passed) > _RESOLUTION * max(abs(failed), abs(stated) / _FACTORS[-1]):
+        product = float(passed * failed)
+        middle = math.copysign(math.sqrt(product), failed) if product > 0 else (passed + failed) / 2
+        value = rounded(float(middle))
+        passed, failed = (passed, value) if fails({name: value}) else (value, failed)
+    return failed
+
+
+def _sharpness(name: str, stated: sympy.Expr, failing: Sequence[float]) -> str:
+    subject = f"The constant {verbatim(f'{name} = {stated}')}"
+    if not failing:
+        return f"{subject} could not be made to matter."
+    values = " and at ".join(map(number, failing))
+    if min(abs(value / float(stated) - 1) for value in failing) <= 1.5 * _RESOLUTION:
+        return f"{subject} is sharp: the statement fails at {values}."
+    return f"{subject} may be slack: the nearest failure found is at {values}."

@@ -1,0 +1,54 @@
+"""A check that was made from a function, and can stand as a claim by itself."""
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import sympy
+
+from theory_check.checker.errors import InputError
+from theory_check.checker.model import Check, Claim
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Lemma(Check):
+    """What `inequality` and `tail` make. It goes among a claim's checks like any other."""
+
+    display: str
+    """The statement in full, for a claim's page."""
+
+    def claim(
+        self, source: str, *, id: str = "", title: str = "", rests_on: Sequence[Claim | str] = ()
+    ) -> Claim:
+        """The claim that has this check alone. Its id and title default to the function's name."""
+        return Claim(
+            id or self.id,
+            title or self.id.replace("-", " ").capitalize(),
+            self.display,
+            [replace(self, id="statement")],
+            source,
+            [each.id if isinstance(each, Claim) else each for each in rests_on],
+        )
+
+
+def name_of(function: Callable[..., object]) -> str:
+    if not inspect.isfunction(function) or function.__name__ == "<lambda>":
+        raise InputError(f"a lemma is a function made by def, which names it, and not {function!r}")
+    return function.__name__.strip("_").replace("_", "-").lower()
+
+
+def listed(items: Iterable[str]) -> str:
+    *most, last = items
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def latex(term: sympy.Basic) -> str:
+    """Python reserves the name lambda, so `lam` stands for it."""
+    names = {each: r"\lambda" for each in term.free_symbols if str(each) == "lam"}
+    return str(sympy.latex(term, symbol_names=names))
+
+
+def displayed(function: Callable[..., object], lead: str, formula: str, after: str = "") -> str:
+    """The function's docstring, and then the formula."""
+    blocks = [inspect.getdoc(function), lead, f"$$\n{formula}\n$$", after]
+    return "\n\n".join(filter(None, blocks))

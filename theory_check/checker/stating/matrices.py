@@ -1,0 +1,170 @@
+"""Numbers made from vectors and matrices, and their values at an example.
+
+Arithmetic is in rationals. Where an irrational number enters, it goes on in Arb's balls.
+"""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from functools import reduce
+from typing import TypeAlias
+
+import flint
+import sympy
+from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.printing.latex import LatexPrinter
+
+from theory_check.checker.errors import InputError
+from theory_check.checker.provers.evaluation import UndecidedError, UndefinedError
+from theory_check.checker.stating.ranges import identity
+
+Scalar: TypeAlias = flint.fmpq | flint.arb
+Matrix: TypeAlias = flint.fmpq_mat | flint.arb_mat
+
+
+class _OfMatrices(sympy.Expr):  # type: ignore[misc]
+    is_commutative = True
+
+    def _sympystr(self, printer: sympy.printing.StrPrinter) -> str:
+        return f"{type(self).__name__}({', '.join(map(printer._print, self.args))})"
+
+
+class dot(_OfMatrices):
+    """xᵀy, as a number."""
+
+    def __new__(cls, x: sympy.MatrixExpr, y: sympy.MatrixExpr) -> "dot":
+        if not (_is_vector(x) and _is_vector(y) and x.shape == y.shape):
+            raise InputError(f"dot needs two vectors of one length, not {x} and {y}")
+        return super().__new__(cls, x, y)  # type: ignore[no-any-return]
+
+    def _latex(self, printer: LatexPrinter) -> str:
+        return rf"\left\langle {', '.join(map(printer._print, self.args))} \right\rangle"
+
+
+class norm(_OfMatrices):
+    """‖x‖, or with a matrix V, ‖x‖_V = √(xᵀVx)."""
+
+    def __new__(cls, x: sympy.MatrixExpr, weight: sympy.MatrixExpr | None = None) -> "norm":
+        if not _is_vector(x):
+            raise InputError(f"norm needs a vector, not {x}; for a matrix see largest_eigenvalue")
+        if weight is not None and getattr(weight, "shape", None) != (x.rows, x.rows):
+            raise InputError(f"the norm of {x} needs a {x.rows} × {x.rows} matrix, not {weight}")
+        return super().__new__(cls, x, *[weight] * (weight is not None))  # type: ignore[no-any-return]
+
+    def _latex(self, printer: LatexPrinter) -> str:
+        x, *weight = map(printer._print, self.args)
+        return rf"\left\lVert {x} \right\rVert" + "".join(f"_{{{each}}}" for each in weight)
+
+
+class _Eigenvalue(_OfMatrices):
+    end: str
+
+    def __new__(cls, symmetric: sympy.MatrixExpr) -> "_Eigenvalue":
+        if not isinstance(symmetric, sympy.MatrixExpr) or symmetric.rows != symmetric.cols:
+            raise InputError(f"{cls.__name__} needs a square matrix, not {symmetric}")
+        return super().__new__(cls, symmetric)  # type: ignore[no-any-return]
+
+    def _latex(self, printer: LatexPrinter) -> str:
+        return rf"\lambda_{{\{self.end}}}\left({printer._print(self.args[0])}\right)"
+
+
+class least_eigenvalue(_Eigenvalue):
+    end = "min"
+
+
+class largest_eigenvalue(_Eigenvalue):
+    end = "max"
+
+
+_NUMBERS = (_OfMatrices, sympy.Determinant, sympy.Trace, MatrixElement)
+_OPERATIONS = (sympy.MatAdd, sympy.MatMul, sympy.Transpose, sympy.MatPow)
+
+
+def _is_vector(term: object) -> bool:
+    return isinstance(term, sympy.MatrixExpr) and term.cols == 1
+
+
+def numbers_in(term: sympy.Basic, inside: bool = False) -> Iterator[sympy.Expr]:
+    """The numbers that `term` makes from matrices, the innermost first."""
+    if isinstance(term, sympy.MatrixExpr):
+        if not inside:
+            raise InputError(
+                f"{term} is a matrix where a number is needed; use dot(x, y), norm(x, V), "
+                "sympy.det, sympy.trace or an eigenvalue"
+            )
+        if isinstance(term, sympy.MatrixSymbol | sympy.Identity | sympy.ZeroMatrix):
+            return
+        is_root = isinstance(term, sympy.MatPow) and not term.exp.is_Integer
+        if not isinstance(term, _OPERATIONS) or is_root:
+            raise InputError(f"{term} is not a sum, product, transpose or whole power of matrices")
+    for part in term.args:
+        yield from numbers_in(part, isinstance(term, _NUMBERS + _OPERATIONS))
+    if isinstance(term, _NUMBERS):
+        yield term
+
+
+class Arithmetic:
+    """`scalar` gives the value of a coefficient, which may hold numbers that came before."""
+
+    def __init__(
+        self, arrays: Mapping[str, flint.fmpq_mat], scalar: Callable[[sympy.Expr], Scalar]
+    ) -> None:
+        self.arrays, self.scalar = arrays, scalar
+
+    def number(self, term: sympy.Expr) -> Scalar:
+        """The value of one of `numbers_in`. That of a norm is its square, which is rational."""
+        if isinstance(term, MatrixElement):
+            return self.matrix(term.parent)[self._count(term.i), self._count(term.j)]
+        first, *others = map(self.matrix, term.args)
+        if isinstance(term, dot):
+            return _product(first.transpose(), *others)[0, 0]
+        if isinstance(term, norm):
+            return _product(first.transpose(), *others, first)[0, 0]
+        if isinstance(term, sympy.Determinant):
+            return first.det()
+        if isinstance(term, sympy.Trace):
+            return sum(first[i, i] for i in range(first.nrows()))
+        if not isinstance(first, flint.fmpq_mat):
+            raise UndecidedError(f"{term} is of a matrix that is not rational")
+        if first != first.transpose():
+            raise UndefinedError(term)
+        roots = [root.real for root, _ in first.charpoly().complex_roots()]
+        return reduce(flint.arb.min if term.end == "min" else flint.arb.max, roots)
+
+    def matrix(self, term: sympy.Expr) -> Matrix | Scalar:
+        if not isinstance(term, sympy.MatrixExpr):
+            return self.scalar(term)
+        if isinstance(term, sympy.MatrixSymbol):
+            return self.arrays[term.name]
+        if isinstance(term, sympy.Identity):
+            return identity(self._count(term.rows))
+        if isinstance(term, sympy.ZeroMatrix):
+            return flint.fmpq_mat(*map(self._count, term.shape))
+        if isinstance(term, sympy.Transpose):
+            return self.matrix(term.arg).transpose()
+        if isinstance(term, sympy.MatPow):
+            return self._power(term)
+        parts = [self.matrix(part) for part in term.args]
+        return reduce(operator.add, _alike(*parts)) if term.is_MatAdd else _product(*parts)
+
+    def _power(self, term: sympy.MatPow) -> Matrix:
+        base = self.matrix(term.base)
+        try:
+            return (base.inv() if term.exp < 0 else base) ** abs(int(term.exp))
+        except ZeroDivisionError:
+            if isinstance(base, flint.fmpq_mat):
+                raise UndefinedError(term) from None
+            raise UndecidedError(f"cannot tell whether {term} exists") from None
+
+    def _count(self, term: sympy.Expr) -> int:
+        return int(self.scalar(term))
+
+
+def _alike(*parts: Matrix | Scalar) -> list[Matrix | Scalar]:
+    """All in balls, if any is."""
+    if not any(isinstance(part, flint.arb | flint.arb_mat) for part in parts):
+        return list(parts)
+    return [flint.arb_mat(part) if isinstance(part, flint.fmpq_mat) else part for part in parts]
+
+
+def _product(*parts: Matrix | Scalar) -> Matrix:
+    return reduce(operator.mul, _alike(*parts))
