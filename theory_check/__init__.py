@@ -22,27 +22,44 @@ if TYPE_CHECKING:
     from theory_check.bandits.engine.state import RunState
     from theory_check.bandits.own_policy import Policy, Setup
     from theory_check.bandits.problem import Problem
-    from theory_check.checker.model import Check, Claim, Control
+    from theory_check.checker.errors import InputError
+    from theory_check.checker.model import Check, Claim, Control, Erratum, Outcome, Trial, Verdict
+    from theory_check.checker.paper import Paper
+    from theory_check.checker.programme import PaperResult
+    from theory_check.checker.results import CheckResult, ClaimResult
+    from theory_check.papers import load_paper
+
+__version__ = "0.1.0"
 
 __all__ = [
     "AdaptiveEnsemble",
     "BernoulliLinPHE",
     "Check",
+    "CheckResult",
     "Claim",
+    "ClaimResult",
     "Control",
     "Ensemble",
+    "Erratum",
     "GradientEnsemble",
+    "InputError",
     "LinPHE",
     "LinTS",
     "LinUCB",
+    "Outcome",
+    "Paper",
+    "PaperResult",
     "Policy",
     "Problem",
     "RunState",
     "Runs",
     "Setup",
     "SymmetrisedEnsemble",
+    "Trial",
+    "Verdict",
     "audit",
     "lemmas",
+    "load_paper",
     "simulate",
     "testing",
 ]
@@ -62,7 +79,12 @@ _HOMES = {
     "bandits.own_policy": ("Policy", "Setup"),
     "bandits.engine.simulation": ("Runs", "simulate"),
     "bandits.engine.state": ("RunState",),
-    "checker.model": ("Check", "Claim", "Control"),
+    "checker.model": ("Check", "Claim", "Control", "Erratum", "Outcome", "Trial", "Verdict"),
+    "checker.errors": ("InputError",),
+    "checker.paper": ("Paper",),
+    "checker.programme": ("PaperResult",),
+    "checker.results": ("CheckResult", "ClaimResult"),
+    "papers": ("load_paper",),
     "audit.policy_audit": ("audit",),
 }
 

@@ -1,4 +1,4 @@
-"""Tests for a lemma of your own. Each returns the outcome that a `Check`'s test must return."""
+"""Stating a lemma: the short way, by `inequality` and `tail`, and the tests for a `Check`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,25 +9,80 @@ from hypothesis.strategies import SearchStrategy
 from numpy.typing import ArrayLike
 
 from theory_check.checker.model import Outcome, Trial
+from theory_check.checker.paper import cite
 from theory_check.checker.provers.smt import prove
 from theory_check.checker.search import properties
-from theory_check.checker.statistics.rates import Tally, at_most
+from theory_check.checker.stating.constants import constant
+from theory_check.checker.stating.formulas import assume
+from theory_check.checker.stating.inequalities import inequality
+from theory_check.checker.stating.lemma import Lemma
+from theory_check.checker.stating.matrices import dot, largest_eigenvalue, least_eigenvalue, norm
+from theory_check.checker.stating.ranges import (
+    between,
+    integers,
+    matrix,
+    nonnegative,
+    positive,
+    positive_definite,
+    real,
+    unit_ball,
+    vector,
+)
+from theory_check.checker.stating.tails import tail
+from theory_check.checker.statistics.rates import Tally, at_least, at_most
 
-__all__ = ["probability_at_most", "prove", "search"]
+__all__ = [
+    "Lemma",
+    "assume",
+    "between",
+    "cite",
+    "constant",
+    "dot",
+    "inequality",
+    "integers",
+    "largest_eigenvalue",
+    "least_eigenvalue",
+    "matrix",
+    "nonnegative",
+    "norm",
+    "positive",
+    "positive_definite",
+    "probability_at_least",
+    "probability_at_most",
+    "prove",
+    "real",
+    "search",
+    "tail",
+    "unit_ball",
+    "vector",
+]
 
 
 def probability_at_most(trial: Trial, flags: ArrayLike, limit: float, event: str) -> Outcome:
     """Test P(event) ≤ limit exactly, from one truth value for each independent run."""
+    tally = _tally(trial, flags)
+    if not limit > 0:
+        raise ValueError(
+            f"limit must be above 0, not {limit}; for an event that is impossible, search"
+        )
+    return at_most(tally, limit, trial.false_alarm, event)
+
+
+def probability_at_least(trial: Trial, flags: ArrayLike, limit: float, event: str) -> Outcome:
+    """Test P(event) ≥ limit in the same way."""
+    tally = _tally(trial, flags)
+    if not limit < 1:
+        raise ValueError(f"limit must be below 1, not {limit}; for an event that is sure, search")
+    return at_least(tally, limit, trial.false_alarm, event)
+
+
+def _tally(trial: Trial, flags: ArrayLike) -> Tally:
     flags = np.asarray(flags)
     if flags.dtype != bool or flags.ndim != 1 or flags.size == 0:
         raise ValueError(f"flags must be one bool for each run, not {flags.dtype} {flags.shape}")
     if not trial.false_alarm:
         raise ValueError('only a check of the kind "monte-carlo" has a share of the error budget')
-    if not limit > 0:
-        raise ValueError(
-            f"limit must be above 0, not {limit}; for an event that is impossible, search"
-        )
-    return at_most(Tally.of(flags), limit, trial.false_alarm, event)
+    return Tally.of(flags)
 
 
 @dataclass(frozen=True)

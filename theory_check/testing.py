@@ -1,4 +1,4 @@
-"""For your own tests: one assertion, and Hypothesis strategies."""
+"""For your own tests: two assertions, and Hypothesis strategies."""
 
 from typing import Any
 
@@ -10,8 +10,21 @@ from theory_check.audit.subject import Factory
 from theory_check.bandits import strategies
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem
+from theory_check.checker.model import Check, Claim
+from theory_check.checker.paper import Paper
 
-__all__ = ["assert_policy", "histories", "problems"]
+__all__ = ["assert_holds", "assert_policy", "histories", "problems"]
+
+
+def assert_holds(subject: Paper | Claim | Check, profile: str = "quick", seed: int = 0) -> None:
+    """Fail with the evidence, unless it comes out proved or supported."""
+    __tracebackhide__ = True
+    if isinstance(subject, Check):
+        subject = Claim(subject.id, subject.id, subject.statement, [subject])
+    if not isinstance(subject, Paper | Claim):
+        raise TypeError(f"assert_holds takes a Paper, a Claim or a Check, not {subject!r}")
+    if not (result := subject.check(profile, seed)).verdict.is_support:
+        raise AssertionError(repr(result))
 
 
 def assert_policy(factory: Factory, law: str | None = None, **options: Any) -> None:

@@ -19,6 +19,7 @@ from theory_check.bandits.problem import Problem, own_problem
 from theory_check.checker.checking import claim_results, claim_tasks
 from theory_check.checker.errors import InputError
 from theory_check.checker.model import Plan, Verdict
+from theory_check.checker.paper import Paper
 from theory_check.checker.report.findings import Findings
 from theory_check.checker.report.folder import claim_folder
 from theory_check.checker.validation import (
@@ -124,7 +125,9 @@ def run_audit(
         outcomes = dict(task.run() for task in claim_tasks(claims, plan))
         (result,) = claim_results(claims, plan, outcomes)
         if folder:
-            folder.replace_report(render_audit(Findings(plan, [result], [], folder.path), facts))
+            paper = Paper("audit", result.claim.title)
+            findings = Findings(plan, [result], [], folder.path, paper=paper)
+            folder.replace_report(render_audit(findings, facts))
     measured = [
         each for check in result.checks for each in check.outcome.measured.get("problems", [])
     ]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from graphlib import TopologicalSorter
 from typing import Any
 
+from theory_check.checker.budget import REPORT_FALSE_ALARM, share_of
 from theory_check.checker.model import (
     COQ_KINDS,
     Check,
@@ -23,6 +24,7 @@ from theory_check.checker.results import (
     erratum_name,
 )
 from theory_check.checker.tasks import Task
+from theory_check.checker.well_formed import require_claims
 
 
 def instances(claim: Claim, check: Check, plan: Plan) -> dict[str, Any]:
@@ -31,6 +33,24 @@ def instances(claim: Claim, check: Check, plan: Plan) -> dict[str, Any]:
     if check.problems is None:
         return {name: None}
     return {f"{name}@{label}": setting for label, setting in check.problems(plan).items()}
+
+
+def funded(claims: Sequence[Claim], plan: Plan, total: float) -> list[Claim]:
+    """Share `total` among the errata, and the Monte Carlo checks at each of their settings."""
+    sampled = [(c, check) for c in claims for check in c.checks if check.kind == "monte-carlo"]
+    tests = sum(len(instances(claim, check, plan)) for claim, check in sampled)
+    share = share_of(total, tests + sum(len(claim.errata) for claim in claims))
+    return [
+        replace(
+            claim,
+            checks=[
+                replace(check, false_alarm=share if check.kind == "monte-carlo" else 0.0)
+                for check in claim.checks
+            ],
+            errata=[replace(erratum, false_alarm=share) for erratum in claim.errata],
+        )
+        for claim in claims
+    ]
 
 
 def _control_name(claim: Claim, check: Check, control: Control) -> str:
@@ -51,7 +71,7 @@ def check_tasks(claim: Claim, check: Check, plan: Plan) -> Iterator[Task]:
 
 
 def erratum_task(erratum: Erratum, plan: Plan) -> Task:
-    return Task.planned(erratum_name(erratum), erratum.test, plan, None)
+    return Task.planned(erratum_name(erratum), erratum.test, plan, None, erratum.false_alarm)
 
 
 def claim_tasks(claims: Sequence[Claim], plan: Plan) -> list[Task]:
@@ -87,3 +107,10 @@ def claim_results(
         errata = [ErratumResult(each, outcomes[erratum_name(each)]) for each in claim.errata]
         results[claim.id] = ClaimResult(claim, checks, premises, errata)
     return [results[claim.id] for claim in claims]
+
+
+def check_alone(claim: Claim, plan: Plan) -> ClaimResult:
+    require_claims([claim], has_coq=True)
+    claims = funded([claim], plan, REPORT_FALSE_ALARM)
+    (result,) = claim_results(claims, plan, dict(task.run() for task in claim_tasks(claims, plan)))
+    return result

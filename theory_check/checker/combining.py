@@ -13,6 +13,7 @@ _WORST_FIRST = (
     Verdict.VACUOUS,
     Verdict.ILLUSTRATION,
     Verdict.NOT_RUN,
+    Verdict.CITED,
 )
 
 

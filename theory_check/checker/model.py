@@ -1,20 +1,26 @@
 """What a claim is made of, and what checking one yields."""
 
 import hashlib
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, Literal, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
 
 from theory_check.checker.budget import SHARE
+from theory_check.checker.errors import InputError
 from theory_check.checker.plots import Plot, Table
 from theory_check.checker.running.store import Store
 from theory_check.checker.running.workers import Workers
+from theory_check.checker.validation import require_choice, require_seed, settle
+
+if TYPE_CHECKING:
+    from theory_check.checker.results import ClaimResult
 
 Kind: TypeAlias = Literal[
-    "monte-carlo", "property", "exact", "symbolic", "smt", "interval", "kernel", "tie"
+    "monte-carlo", "property", "exact", "symbolic", "smt", "interval", "kernel", "tie", "cited"
 ]
 Size = TypeVar("Size")
 
@@ -31,6 +37,10 @@ class Verdict(StrEnum):
     ILLUSTRATION = "illustration"
     OUTSIDE_HYPOTHESES = "outside-hypotheses"
     NOT_RUN = "not-run"
+    CITED = "cited"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
 
     @property
     def is_support(self) -> bool:
@@ -42,7 +52,7 @@ class Verdict(StrEnum):
         return self.is_support or self in (Verdict.REFUTED, Verdict.INCONCLUSIVE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Outcome:
     """The result of one test. Its sentences state what was seen, whatever the verdict."""
 
@@ -68,6 +78,9 @@ class Outcome:
     plot: Plot | None = None
     exhibits: Sequence[Plot | Table] = ()
     """Tables and further plots for the page. They may hold timings, so they are not recorded."""
+
+    def __repr__(self) -> str:
+        return f"<Outcome {self.verdict}: {self.summary}>"
 
     @property
     def rejects(self) -> bool:
@@ -127,6 +140,11 @@ class Plan:
     seed: int = 0
     setting: Any = None
 
+    @classmethod
+    def checked(cls, profile: str, seed: int) -> Self:
+        require_choice("profile", profile, PROFILES)
+        return cls(profile, require_seed(seed))
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -154,7 +172,7 @@ class Control:
     """Roughly how long it takes, so that a slow one starts early."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Check:
     """One test of a claim: `test(trial)`, whose keyword arguments default to the true statement.
 
@@ -171,7 +189,28 @@ class Check:
     tabulated: bool = False
     """Whether the report sets its controls against the cases of its test, in a table."""
     false_alarm: float = SHARE
-    """Its share of the error budget, if it is a Monte Carlo check."""
+    """Its share of the error budget, if it is a Monte Carlo check. Its paper sets this."""
+
+    def __post_init__(self) -> None:
+        if not callable(self.test):
+            raise InputError(f"the test of the check {self.id} must be a function")
+        for control in self.controls if isinstance(self.controls, Sequence) else ():
+            if isinstance(control, Control):
+                self._require_keywords(control)
+
+    def _require_keywords(self, control: Control) -> None:
+        signature = inspect.signature(self.test, follow_wrapped=False)
+        try:
+            signature.bind_partial("trial", **control.changes)
+        except TypeError as error:
+            known = ", ".join(list(signature.parameters)[1:]) or "none"
+            raise InputError(
+                f"the control {control.id} does not fit the test of {self.id}: {error}; "
+                f"the test's keywords are {known}"
+            ) from None
+
+    def __repr__(self) -> str:
+        return f"<Check {self.id} ({self.kind}): {self.statement}>"
 
 
 @dataclass(frozen=True)
@@ -186,9 +225,11 @@ class Erratum:
     test: Callable[[Trial], Outcome]
     proof: str = ""
     """The claim's check that proves the reading false, if there is one."""
+    false_alarm: float = SHARE
+    """Its share of the error budget. Its paper sets this."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Claim:
     """`headline` is the check that speaks for the claim in a summary."""
 
@@ -198,6 +239,7 @@ class Claim:
     checks: Sequence[Check]
     source: str = "your claim"
     rests_on: Sequence[str] = ()
+    """The ids of the claims that it uses. A claim given here stands for its id."""
     headline: str = ""
     steps: Sequence[str] = ()
     """The argument, in words."""
@@ -207,3 +249,16 @@ class Claim:
     """Where its formal statement is narrower than its source, or its proof takes another route."""
     topic: str = ""
     """Two or three words that label it on the map of the argument."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.rests_on, list | tuple):
+            settle(self, rests_on=[getattr(each, "id", each) for each in self.rests_on])
+
+    def __repr__(self) -> str:
+        return f"<Claim {self.id} ({self.source}): {self.title}>"
+
+    def check(self, profile: str = "default", seed: int = 0) -> "ClaimResult":
+        """Run its checks alone, in this process. What it rests on is not run."""
+        from theory_check.checker.checking import check_alone  # which imports this module
+
+        return check_alone(self, Plan.checked(profile, seed))

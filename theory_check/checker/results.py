@@ -7,19 +7,24 @@ from typing import Any
 
 from theory_check.checker.combining import weakest
 from theory_check.checker.model import Check, Claim, Control, Erratum, Outcome, Verdict
+from theory_check.checker.well_formed import find
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class ControlResult:
     control: Control
     outcome: Outcome
+
+    def __repr__(self) -> str:
+        fate = "caught" if self.caught else "got through"
+        return f"<Control {self.control.id} {fate}: {self.outcome.summary}>"
 
     @property
     def caught(self) -> bool:
         return self.outcome.rejects
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class CheckResult:
     """One check at one setting. `id` is unique in a report."""
 
@@ -28,6 +33,9 @@ class CheckResult:
     setting: Any
     outcome: Outcome
     controls: Sequence[ControlResult]
+
+    def __repr__(self) -> str:
+        return f"<{self.id} {self.verdict}: {self.summary}>"
 
     @property
     def doubt(self) -> str:
@@ -73,13 +81,20 @@ def erratum_name(erratum: Erratum) -> str:
     return f"erratum.{erratum.id}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class ClaimResult:
     claim: Claim
     checks: Sequence[CheckResult]
     premises: Mapping[str, "ClaimResult"]
     """The claims that it rests on, so far as they were run."""
     errata: Sequence[ErratumResult] = ()
+
+    def __repr__(self) -> str:
+        return f"<{self.claim.id} {self.verdict}: {self.evidence}>"
+
+    def __getitem__(self, name: str) -> CheckResult:
+        """A check's result, by its id within the claim."""
+        return find(name, {each.id.partition(".")[2]: each for each in self.checks})
 
     @property
     def kernel_checks(self) -> list[CheckResult]:

@@ -96,6 +96,15 @@ def _add_arms(parser: argparse.ArgumentParser, meaning: str) -> None:
     )
 
 
+def _add_paper(parser: argparse.ArgumentParser, default: str = "lee-oh-2024") -> None:
+    parser.add_argument(
+        "--paper",
+        type=_quotable,
+        metavar="ID|FILE.py",
+        help=f"a paper of this package, or a file that defines one (default {default})",
+    )
+
+
 def _add_claims(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--claims",
@@ -152,6 +161,7 @@ def command_line() -> argparse.ArgumentParser:
     report = commands.add_parser(
         "report", help="run the checks and write a report", epilog=EXIT_STATUS
     )
+    _add_paper(report)
     _add_out(report, "reports/latest")
     report.add_argument(
         "--profile",
@@ -185,6 +195,7 @@ def command_line() -> argparse.ArgumentParser:
     replay.add_argument("results", type=Path, metavar="RESULTS.json")
     replay.add_argument("check", metavar="CHECK", help="its id in the report")
     _add_work_limits(replay)
+    _add_paper(replay, "the one that the report names")
     _add_claims(replay)
 
     bounds = commands.add_parser("bounds", help="print the paper's constants for a problem")
@@ -197,5 +208,5 @@ def command_line() -> argparse.ArgumentParser:
     )
     calibrate.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")
 
-    commands.add_parser("list", help="list the claims and studies")
+    _add_paper(commands.add_parser("list", help="list a paper's claims and studies"))
     return parser

@@ -7,10 +7,10 @@ from pathlib import Path
 from theory_check.audit.policy_audit import checked_pins, run_audit
 from theory_check.audit.subject import Factory
 from theory_check.checker.errors import InputError
+from theory_check.checker.files import run_file
 from theory_check.checker.model import Verdict
 from theory_check.checker.words import counted, number
 from theory_check.cli.options import announce, given_arms, given_theta
-from theory_check.cli.own_claims import run_file
 from theory_check.cli.work import exit_status
 
 

@@ -1,14 +1,14 @@
-"""`list`: the claims and studies, with the ids that `--only` takes."""
+"""`list`: a paper's claims and studies, with the ids that `--only` takes."""
 
 from argparse import Namespace
 
-from theory_check.papers.lee_oh_2024 import load_claims
-from theory_check.papers.lee_oh_2024.studies import load_studies
+from theory_check.papers import DEFAULT_PAPER, load_paper
 
 
 def run(options: Namespace) -> int:
-    claims = load_claims() + load_studies()
-    width = max(len(claim.id) for claim in claims)
-    for claim in claims:
+    paper = load_paper(options.paper or DEFAULT_PAPER)
+    paper.require_complete()
+    width = max(len(claim.id) for claim in paper.everything)
+    for claim in paper.everything:
         print(f"{claim.id:{width}}  {claim.title} ({claim.source})")
     return 0

@@ -6,50 +6,65 @@ from difflib import get_close_matches
 
 from theory_check.checker.checking import check_result, check_tasks, erratum_task, instances
 from theory_check.checker.errors import InputError
+from theory_check.checker.files import with_claims
 from theory_check.checker.model import Check, Claim, Erratum, Plan, Verdict
+from theory_check.checker.paper import Paper
+from theory_check.checker.programme import Programme
 from theory_check.checker.report.facts import Facts, check_facts, differences, erratum_facts
-from theory_check.checker.report.record import check_record, erratum_record, read_record
+from theory_check.checker.report.record import Record, check_record, erratum_record
 from theory_check.checker.report.terminal import print_replay
 from theory_check.checker.results import ErratumResult, erratum_name
-from theory_check.cli.own_claims import load_own_claims
 from theory_check.cli.work import approve, exit_status, hire, run_with_progress
-from theory_check.papers.lee_oh_2024 import CLAIM_IDS, load_claims
-from theory_check.papers.lee_oh_2024.replaced import REPLACED
-from theory_check.papers.lee_oh_2024.studies import STUDY_IDS, load_studies
+from theory_check.papers import DEFAULT_PAPER, PAPER_IDS, load_paper
 
 
 def run(options: Namespace) -> int:
-    plan, recorded = read_record(options.results)
-    name = options.check
-    if name not in recorded:
-        near = get_close_matches(name, recorded)
+    record, name = Record.read(options.results), options.check
+    if name not in record.facts:
+        near = get_close_matches(name, record.facts)
         hint = f"; did you mean {' or '.join(near)}?" if near else ""
         raise InputError(f"{options.results} has no check {name!r}{hint}")
-    facts = recorded[name]
-    if name in REPLACED:
-        print(f"{name} has been replaced by {REPLACED[name]}, which is run in its place.")
-        name, facts = REPLACED[name], {}
-    own = load_own_claims(options.claims, CLAIM_IDS + STUDY_IDS)
-    for claim in load_claims() + load_studies() + own:
+    paper = with_claims(_paper(record, options), options.claims)
+    plan, facts = record.plan(paper), record.facts[name]
+    if name in paper.replaced:
+        print(f"{name} has been replaced by {paper.replaced[name]}, which is run in its place.")
+        name, facts = paper.replaced[name], {}
+    programme = Programme.of(paper, plan, [claim.id for claim in paper.everything])
+    for claim in (*programme.claims, *programme.studies):
         for erratum in claim.errata:
             if erratum_name(erratum) == name:
-                return _replay_erratum(claim, erratum, plan, facts)
+                share = record.shares.get(name, erratum.false_alarm)
+                return _replay_erratum(claim, replace(erratum, false_alarm=share), plan, facts)
         for check in claim.checks:
             if name in instances(claim, check, plan):
-                return _replay_check(claim, check, name, plan, facts, options)
+                check = replace(check, false_alarm=record.shares.get(name, check.false_alarm))
+                return _replay_check(programme, claim, check, name, facts, options)
     raise InputError(
         f"there is no check {name!r} to repeat; if it is your own, pass --claims FILE.py"
     )
 
 
+def _paper(record: Record, options: Namespace) -> Paper:
+    """A record never chooses a file to run: only the command line does."""
+    name = record.paper or DEFAULT_PAPER
+    if options.paper is None and name not in PAPER_IDS:
+        raise InputError(f"{options.results} is about the paper {name!r}; pass --paper FILE.py")
+    paper = load_paper(options.paper or name)
+    if paper.id != name:
+        raise InputError(f"{options.results} is about the paper {name!r}, and not {paper.id!r}")
+    return paper
+
+
 def _replay_check(
-    claim: Claim, check: Check, name: str, plan: Plan, recorded: Facts, options: Namespace
+    programme: Programme, claim: Claim, check: Check, name: str, recorded: Facts, options: Namespace
 ) -> int:
-    settings = instances(claim, check, plan)
+    settings = instances(claim, check, programme.plan)
     others = settings.keys() - {name}
-    tasks = [task for task in check_tasks(claim, check, plan) if task.name not in others]
-    if claim.id not in CLAIM_IDS + STUDY_IDS:
-        tasks = [replace(task, local=True) for task in tasks]
+    tasks = [
+        replace(task, local=task.local or programme.is_users(claim))
+        for task in check_tasks(claim, check, programme.plan)
+        if task.name not in others
+    ]
     with hire(options) as workers:
         approve(tasks, workers, options)
         outcomes = {each.task: each.outcome for each in run_with_progress(tasks, workers)}

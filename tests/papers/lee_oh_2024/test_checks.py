@@ -4,13 +4,12 @@ import math
 
 import pytest
 
-from theory_check.checker.budget import SLOTS
 from theory_check.checker.checking import check_result, check_tasks, erratum_task, instances
-from theory_check.checker.model import COQ_KINDS, PROFILES, Plan, Verdict
+from theory_check.checker.model import COQ_KINDS, Plan, Verdict
+from theory_check.checker.programme import Programme
 from theory_check.checker.results import ErratumResult
-from theory_check.papers.lee_oh_2024 import load_claims
+from theory_check.papers.lee_oh_2024 import PAPER
 from theory_check.papers.lee_oh_2024.regret_scaling.erratum import SMALL_LAM
-from theory_check.papers.lee_oh_2024.studies import load_studies
 
 QUICK = Plan("quick")
 NO_EVIDENCE = {
@@ -18,7 +17,7 @@ NO_EVIDENCE = {
     "every-member": Verdict.ILLUSTRATION,
     "unit-ball-literal": Verdict.ILLUSTRATION,
 }
-CHECKS = [(claim, check) for claim in load_claims() for check in claim.checks]
+CHECKS = [(claim, check) for claim in Programme.of(PAPER, QUICK).claims for check in claim.checks]
 
 
 @pytest.mark.parametrize(
@@ -40,18 +39,7 @@ def test_the_check_holds_and_catches_its_controls(claim, check, name, request):
     assert all(control.caught for control in result.controls)
 
 
-@pytest.mark.parametrize("profile", PROFILES)
-def test_the_error_budget_covers_every_monte_carlo_check(profile):
-    claims = load_claims() + load_studies()
-    sampled = [
-        (claim, check) for claim in claims for check in claim.checks if check.kind == "monte-carlo"
-    ]
-    assert sum(len(instances(*pair, Plan(profile))) for pair in sampled) <= SLOTS
-
-
-@pytest.mark.parametrize(
-    "erratum", [each for claim in load_claims() for each in claim.errata], ids=lambda each: each.id
-)
+@pytest.mark.parametrize("erratum", PAPER.errata, ids=lambda each: each.id)
 def test_the_erratum_has_its_witness(erratum):
     assert ErratumResult(erratum, erratum_task(erratum, QUICK).run()[1]).confirmed
 

@@ -58,7 +58,7 @@ def measurements(result: ClaimResult) -> Iterator[str]:
 
 def replay_commands(findings: Findings, names: list[str]) -> str:
     results = shlex.quote((findings.folder / "results.json").as_posix())
-    own = "".join(f" --claims {shlex.quote(path.as_posix())}" for path in findings.claim_files)
+    own = "".join(f" {shlex.quote(word)}" for word in findings.replay_options)
     lines = (f"python -m theory_check replay {results} {name}{own}" for name in names)
     reminder = "Run these where theory_check is installed. `make report` installs it in `.venv`."
     return reminder + "\n\n```sh\n" + "\n".join(lines) + "\n```"

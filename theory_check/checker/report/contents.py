@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import joblib
 
 from theory_check.checker.model import Claim
+from theory_check.checker.paper import Paper
 from theory_check.checker.report.argument_map import MAP, Node, draw_map
 from theory_check.checker.report.claim_page import claim_page
 from theory_check.checker.report.errata_page import errata_page
@@ -12,13 +13,12 @@ from theory_check.checker.report.figures import draw, plots
 from theory_check.checker.report.findings import Findings
 from theory_check.checker.report.record import results_json
 from theory_check.checker.report.summary_page import summary_page
-from theory_check.papers.formal import FOLDER, TRUSTED_FILES
 
 
-def page_names(claims: Sequence[Claim]) -> list[str]:
+def page_names(paper: Paper, claims: Sequence[Claim]) -> list[str]:
     pages = ["README.md", "results.json", "errata.md", *(f"{claim.id}.md" for claim in claims)]
     is_formal = any(check.kind == "kernel" for claim in claims for check in claim.checks)
-    return pages + list(TRUSTED_FILES) * is_formal
+    return pages + list(paper.trusted_files) * is_formal
 
 
 def render(findings: Findings, jobs: int) -> dict[str, bytes]:
@@ -27,8 +27,9 @@ def render(findings: Findings, jobs: int) -> dict[str, bytes]:
     pages |= {"README.md": summary_page(findings), "results.json": results_json(findings)}
     if findings.has_errata_page:
         pages["errata.md"] = errata_page(findings)
-    if any(each.kernel_checks for each in findings.claims):
-        pages |= {name: (FOLDER / name).read_text(encoding="utf-8") for name in TRUSTED_FILES}
+    if (proofs := findings.paper.proofs) and any(each.kernel_checks for each in findings.claims):
+        for name in findings.paper.trusted_files:
+            pages[name] = (proofs.folder / name).read_text(encoding="utf-8")
     drawings = {
         name: joblib.delayed(draw)(plot)
         for check in findings.checks

@@ -1,10 +1,11 @@
 """All that a report is written from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from theory_check.checker.model import Plan, Verdict
+from theory_check.checker.paper import Paper
 from theory_check.checker.results import CheckResult, ClaimResult, ErratumResult
 
 
@@ -29,6 +30,13 @@ class Findings:
     """How the user's file of arms was read."""
     claim_files: Sequence[Path] = ()
     reused: Reuse = Reuse()
+    paper: Paper = field(default_factory=lambda: Paper("untitled", "Your claims"))
+
+    @property
+    def replay_options(self) -> list[str]:
+        """What `replay` needs, besides the record and the check, to find a user's code."""
+        claims = [word for path in self.claim_files for word in ("--claims", path.as_posix())]
+        return ["--paper", Path(self.paper.file).as_posix()] * bool(self.paper.file) + claims
 
     @property
     def results(self) -> list[ClaimResult]:

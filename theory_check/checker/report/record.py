@@ -2,31 +2,40 @@
 
 import json
 import math
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 
-from theory_check.bandits.problem import OwnSetting, Problem
-from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.budget import REPORT_FALSE_ALARM
 from theory_check.checker.errors import InputError
-from theory_check.checker.model import PROFILES, Claim, Outcome, Plan, Verdict
+from theory_check.checker.model import Claim, Outcome, Plan, Verdict
+from theory_check.checker.paper import Paper
 from theory_check.checker.report.facts import Facts, check_facts, erratum_facts
 from theory_check.checker.report.findings import Findings
 from theory_check.checker.results import CheckResult, ClaimResult, ErratumResult
 from theory_check.checker.running.fingerprint import versions
-from theory_check.checker.validation import require_choice, require_seed
+from theory_check.checker.validation import require_magnitude
 
 SCHEMA = 1
+_SHARE_BEFORE_RECORDED = 1e-8  # of each erratum, in version 0.1.0
+
+
+@runtime_checkable
+class _Parametrised(Protocol):
+    """A setting that chooses what is recorded of it."""
+
+    def parameters(self) -> Mapping[str, object]: ...
 
 
 def plain_data(value: Any) -> Any:
     """`value` in the types of JSON, which has no NaN or infinity."""
     if isinstance(value, np.ndarray | np.generic):
         return plain_data(value.tolist())
-    if isinstance(value, Setting):
+    if isinstance(value, _Parametrised) and is_dataclass(value):
         return value.parameters()
     if is_dataclass(value) and not isinstance(value, type):
         return plain_data({each.name: getattr(value, each.name) for each in fields(value)})
@@ -94,6 +103,7 @@ def erratum_record(claim: Claim, result: ErratumResult) -> Any:
         "claim": claim.id,
         "title": result.erratum.title,
         "confirmed": result.confirmed,
+        "false_alarm": result.erratum.false_alarm,
         "summary": result.outcome.summary,
         "witness": result.outcome.witness or {},
     }
@@ -115,9 +125,10 @@ def _claim_record(result: ClaimResult) -> dict[str, Any]:
 
 
 def results_json(findings: Findings) -> str:
-    plan = findings.plan
+    plan, paper = findings.plan, findings.paper
     record = {
         "schema": SCHEMA,
+        "paper": {"id": paper.id, "title": paper.title},
         "seed": plan.seed,
         "profile": plan.profile,
         "settings": plan.setting,
@@ -133,25 +144,56 @@ def results_json(findings: Findings) -> str:
             for erratum in each.errata
         ],
     }
-    if isinstance(plan.setting, OwnSetting):
-        record["problem"] = {"arms": plan.setting.problem.arms, "theta": plan.setting.problem.theta}
+    if paper.settings and plan.setting is not None:
+        record |= paper.settings.write(plan.setting)
     return json.dumps(plain_data(record), indent=1, ensure_ascii=False) + "\n"
 
 
-def read_record(path: Path) -> tuple[Plan, dict[str, Facts]]:
-    """The plan of a stored run, and what each of its checks and errata found, by id."""
+@dataclass(frozen=True)
+class Record:
+    """A stored run. `facts` and `shares` are by the id of a check or an erratum."""
+
+    path: Path
+    content: Mapping[str, Any]
+    paper: str
+    """Its id. Records of version 0.1.0 have none."""
+    facts: Mapping[str, Facts]
+    shares: Mapping[str, float]
+    """Of the error budget, as they were in that run."""
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        with _reading(path):
+            record = json.loads(path.read_bytes())
+            if (schema := record["schema"]) != SCHEMA:
+                raise InputError(f"it has schema {schema!r}, and this version reads {SCHEMA}")
+            Plan.checked(record["profile"], record["seed"])
+            claims = record["claims"] + record["studies"]
+            checks = [check for claim in claims for check in claim["checks"]]
+            facts = {check["id"]: check_facts(check) for check in checks}
+            facts |= {erratum["id"]: erratum_facts(erratum) for erratum in record["errata"]}
+            paper = record["paper"]["id"] if "paper" in record else ""
+            if not all(isinstance(name, str) for name in (paper, *facts)):
+                raise InputError("an id is not text")
+            shares = {erratum["id"]: _SHARE_BEFORE_RECORDED for erratum in record["errata"]} | {
+                each["id"]: require_magnitude("false_alarm", share, most=REPORT_FALSE_ALARM)
+                for each in checks + record["errata"]
+                if (share := each.get("false_alarm")) is not None
+            }
+        return cls(path, record, paper, facts, shares)
+
+    def plan(self, paper: Paper) -> Plan:
+        with _reading(self.path):
+            plan = Plan.checked(self.content["profile"], self.content["seed"])
+            if self.content["settings"] is None or not paper.settings:
+                return plan
+            return replace(plan, setting=paper.settings.read(self.content))
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
-        record = json.loads(path.read_bytes())
-        if record["schema"] != SCHEMA:
-            raise InputError(f"it has schema {record['schema']!r}, and this version reads {SCHEMA}")
-        require_choice("profile", record["profile"], PROFILES)
-        plan = Plan(record["profile"], require_seed(record["seed"]), _recorded_setting(record))
-        claims = record["claims"] + record["studies"]
-        checks = [check for claim in claims for check in claim["checks"]]
-        found = {check["id"]: check_facts(check) for check in checks}
-        found |= {erratum["id"]: erratum_facts(erratum) for erratum in record["errata"]}
-        if not all(isinstance(name, str) for name in found):
-            raise InputError("the id of a check is not text")
+        yield
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     except KeyError as error:
@@ -162,10 +204,3 @@ def read_record(path: Path) -> tuple[Plan, dict[str, Facts]]:
         raise InputError(
             f"{path} is not a report's results.json: a part has the wrong form ({error})"
         ) from error
-    return plan, found
-
-
-def _recorded_setting(record: Any) -> Setting | None:
-    if "problem" not in record:
-        return None if record["settings"] is None else Setting(**record["settings"])
-    return OwnSetting(**record["settings"], problem=Problem(**record["problem"]))

@@ -15,9 +15,6 @@ from theory_check.checker.report.markup import badge, bullets, document, table, 
 from theory_check.checker.results import ClaimResult
 from theory_check.checker.running.fingerprint import versions
 from theory_check.checker.words import counted, number, verbatim
-from theory_check.papers.formal import PROOFS
-from theory_check.papers.lee_oh_2024 import CLAIM_IDS
-from theory_check.papers.lee_oh_2024.studies import STUDY_IDS
 
 PAPER = (
     "The claims are those of Harin Lee and Min-hwan Oh, *Improved Regret of Linear Ensemble "
@@ -66,7 +63,7 @@ def caveats(findings: Findings) -> Iterator[str]:
     if skipped := [check for check in findings.checks if check.verdict is Verdict.NOT_RUN]:
         yield (
             f"Not run: {counted(len(skipped), 'check')} by Coq. {skipped[0].summary} "
-            f"`make proofs` installs Coq {PROOFS.version} and its libraries, or names the versions."
+            f"`make proofs` installs Coq and its libraries, or names the versions."
         )
     if findings.plan.setting:
         verdicts = Counter(
@@ -121,7 +118,7 @@ def _studies(findings: Findings) -> Iterator[str]:
 
 
 def summary_page(findings: Findings) -> str:
-    is_ours = any(each.claim.id in CLAIM_IDS + STUDY_IDS for each in findings.results)
+    is_ours = findings.paper.settings is not None
     return document(
         [
             "# Linear ensemble sampling: do the claims hold?"

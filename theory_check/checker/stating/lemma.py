@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import sympy
 
@@ -27,7 +28,7 @@ class Lemma(Check):
             self.display,
             [replace(self, id="statement")],
             source,
-            [each.id if isinstance(each, Claim) else each for each in rests_on],
+            cast(Sequence[str], rests_on),
         )
 
 

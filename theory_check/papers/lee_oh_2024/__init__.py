@@ -1,4 +1,4 @@
-"""The claims, a module each. To add one, write its module and proof page, and list it here."""
+"""Lee and Oh (2024). To add a claim, write its module and proof page, and list it here."""
 
 import re
 from collections.abc import Collection
@@ -6,7 +6,11 @@ from dataclasses import replace
 from importlib import import_module
 
 from theory_check.checker.model import Claim
-from theory_check.papers.formal import FOLDER
+from theory_check.checker.paper import Paper
+from theory_check.papers.formal import FOLDER, PROOFS, TRUSTED_FILES
+from theory_check.papers.lee_oh_2024.replaced import REPLACED
+from theory_check.papers.lee_oh_2024.settings import SETTINGS
+from theory_check.papers.lee_oh_2024.studies import STUDY_IDS, load_studies
 
 CENTRAL = ("concentration", "optimism", "linphe-equivalence", "regret-scaling")
 _TEXTBOOK = ("self-normalised", "gaussian-norm", "hoeffding", "elliptical-potential")
@@ -42,3 +46,33 @@ def _load(name: str) -> Claim:
     page = (FOLDER / f"{name}.md").read_text(encoding="utf-8")
     steps = re.findall(r"^\d+\. (.*(?:\n +.*)*)", page, re.MULTILINE)
     return replace(claim, steps=[" ".join(step.split()) for step in steps])
+
+
+PAPER = Paper(
+    "lee-oh-2024",
+    "Improved Regret of Linear Ensemble Sampling",
+    load_claims(),
+    authors="Harin Lee and Min-hwan Oh",
+    source="NeurIPS 2024 (arXiv 2411.03932)",
+    version=(
+        "We read the NeurIPS 2024 version of the paper, in a machine-extracted copy. We did not "
+        "read later versions on arXiv, which may already have these repairs."
+    ),
+    main="ensemble-regret",
+    highlights=CENTRAL,
+    beyond=("second-moment", "smaller-ensemble"),
+    notation=(
+        "There are K arms x in ℝ^d with ‖x‖ ≤ 1, and T rounds. Pulling X_t yields "
+        "Y_t = X_tᵀθ* + η_t, with ‖θ*‖ ≤ S for some S > 0, and σ-sub-Gaussian η_t. "
+        "x* is a best arm, and J(θ) = max_x xᵀθ. "
+        "V_t = λI + Σ X_iX_iᵀ, and θ̂ is the ridge estimate. Member j of m holds θ̂ + θ̃ʲ, where "
+        "θ̃ʲ = V⁻¹(Wʲ + Σ X_iZ_iʲ); at scale s, W has covariance λs²I and Z has variance s². "
+        "L_t = d·log(1 + t/(dλ)), β_t = σ√(L_t + 2·log(1/δ)) + √λ·S, and p_N = P(N(0, 1) ≥ 1)."
+    ),
+    settings=SETTINGS,
+    studies={"default": load_studies(STUDY_IDS[:2]), "full": load_studies(STUDY_IDS[2:])},
+    featured="slack.where-it-goes",
+    proofs=PROOFS,
+    trusted_files=TRUSTED_FILES,
+    replaced=REPLACED,
+)

@@ -16,8 +16,6 @@ STUDY_IDS = (
     "gradient-descent",
 )
 
-STUDIES_BY_PROFILE = {"quick": (), "default": STUDY_IDS[:2], "full": STUDY_IDS}
-
 
 def load_studies(names: Collection[str] = STUDY_IDS) -> list[Claim]:
     modules = [f"{__name__}.{name.replace('-', '_')}" for name in STUDY_IDS if name in names]

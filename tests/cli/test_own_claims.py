@@ -37,7 +37,12 @@ def report(folder, line, *more):
     ("line", "status", "verdict", "words"),
     [
         ("C = claim()", 0, "proved", "\\<script>"),
-        ("C = claim(controls=[tc.Control('k', '', {'typo': 1})])", 3, "inconclusive", "k gave no"),
+        (
+            "C = claim(lambda trial, factor=0: square(trial, {0: 2}[factor]))",
+            3,
+            "inconclusive",
+            "three gave no",
+        ),
         (
             "C = claim(lambda trial, **_: tc.lemmas.probability_at_most(trial, [True], 0.5, ''))",
             3,
@@ -71,6 +76,7 @@ def test_a_users_claim_is_judged_as_ours_are(tmp_path, line, status, verdict, wo
     [
         ("", "no Claim"),
         ("1 / 0", "line 14: ZeroDivisionError"),
+        ("C = claim(controls=[tc.Control('k', '', {'typo': 1})])", "keywords are factor"),
         ("def (", "SyntaxError"),
         ("C = [claim(), claim()]", "two claims"),
         ("C = claim(id='../mine')", "a–z"),
