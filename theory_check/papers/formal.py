@@ -38,16 +38,32 @@ TRUSTED_FILES = ("Definitions.v", "Statements.v")
 kernel = partial(kernel_check, PROOFS)
 
 MEASURABLE = (
-    "“With probability at most c” bounds every measurable part of the event. That the event "
-    "itself is measurable is not proved."
+    "Coq bounds the chance of every measurable part of the bad event. That is the usual statement "
+    "if the event is measurable, which is not proved."
 )
 SEEDS = (
-    "The past is that of a sequence of independent seeds, and not any filtration. A hypothesis "
-    "must hold on every history, and not only almost surely."
+    "The past is a sequence of independent seeds, where the paper allows any filtration. A "
+    "hypothesis must hold on every history, and not only almost surely."
+)
+NOISE = (
+    "A round's noise is a function of all earlier draws, of what chose X_t, and of one fresh "
+    "random number. It must be sub-Gaussian on every history, and not only almost surely."
 )
 FIXED_TIES = "The algorithm breaks ties between arms by a rule that depends on θ_t alone."
-INFIMUM = "Another route: the proof takes an infimum where Appendix B uses the minimiser θ⁻."
+ENDLESS = (
+    "It is proved up to every n. A second theorem passes to an endless run if the events are "
+    "measurable, but Coq does not join the two."
+)
+SUB_GAUSSIAN = "The paper's “σ²-subGaussian” is read as σ-sub-Gaussian, as in its proofs."
+INFIMUM = (
+    "Another route: Theorem 2 is proved from the least width that an optimistic draw could have, "
+    "with neither θ⁻ nor Lemma 6. So Coq confirms the bound, and not Appendix B's argument."
+)
 VILLE = (
     "Another route: Claim 1 is proved by Ville's inequality at each count vector, and not by "
-    "Appendix F's table of draws. So the kernel confirms the claim, and not that argument."
+    "Appendix F's table of draws. So Coq confirms the claim, and not that argument."
+)
+SHORT_RUNS = (
+    "The paper's proof assumes δ/T ≤ p_N/2, and Coq's does not. Where that fails, the probability "
+    "claimed is negative or the bound is at least 2ST, which no regret can exceed."
 )

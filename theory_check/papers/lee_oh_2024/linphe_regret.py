@@ -20,8 +20,8 @@ from theory_check.papers.lee_oh_2024.regret_scaling import hypotheses
 from theory_check.papers.lee_oh_2024.regret_scaling.bounds import bound_check
 
 STATEMENT = r"""
-Let λ ≥ 1, and perturb at scale β_T. For any closed set of arms, finite or not, with probability
-1 − 3δ LinPHE has
+Under Assumptions 1 and 2, let λ ≥ 1, and draw Gaussian perturbations of scale β_T. On any number of
+arms, finite or not, with probability 1 − 3δ LinPHE has
 
 $$
 R(T) \le \gamma\left(1 + \frac{4}{p_N}\right)\sqrt{2TL_T}
@@ -62,11 +62,12 @@ CLAIM = Claim(
     rests_on=("linphe-equivalence", "concentration", "regret-scaling"),
     headline="hypotheses",
     departures=[
-        "The bound is explicit. Its rate is proved with that of Theorem 1.",
-        formal.SEEDS,
-        formal.FIXED_TIES,
         formal.INFIMUM,
         formal.MEASURABLE,
+        formal.NOISE,
+        formal.FIXED_TIES,
+        "The bound is Appendix G's. Its rate is proved with that of Theorem 1.",
+        formal.SHORT_RUNS,
     ],
     checks=[
         formal.kernel(

@@ -43,6 +43,7 @@ CLAIM = Claim(
     departures=[
         "It is stated for one round, given its past. That θ⁻ and the expectation exist is a "
         "hypothesis.",
+        "Coq's proof of Theorem 2 does not use it.",
     ],
     checks=[
         formal.kernel(

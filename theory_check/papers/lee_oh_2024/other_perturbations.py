@@ -155,12 +155,13 @@ CLAIM = Claim(
     rests_on=("self-normalised",),
     headline="sampled-lift",
     departures=[
-        "The laws tried are Rademacher, uniform and centred binomial, each scaled to variance "
-        "1. That they meet the hypotheses, and that the ensemble works with them, is tested and "
-        "not proved.",
-        "The coordinates of W have one law. The paper's “σ²-subGaussian” is read as σ-sub- "
-        "Gaussian, as in its proofs.",
+        "Coq proves the two lemmas, and no regret bound for such perturbations, which Remark 3 "
+        "claims. The ensemble is only run with Rademacher, uniform and centred binomial laws of "
+        "variance 1.",
         formal.MEASURABLE,
+        formal.SUB_GAUSSIAN,
+        "Another route: Lemma 10 is proved by a mixture in one dimension, without Lemma 8. Lemma "
+        "11 bounds the far tail of uᵀZ by exponential moments, without integrating it.",
     ],
     checks=[
         formal.kernel(

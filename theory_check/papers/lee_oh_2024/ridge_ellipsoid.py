@@ -25,7 +25,7 @@ from theory_check.papers.lee_oh_2024.problems import (
 )
 
 STATEMENT = r"""
-For every n, with probability 1 − δ, for all t ≤ n,
+Under Assumptions 1 and 2, for every n, with probability 1 − δ, for all t ≤ n,
 
 $$
 \lVert \hat\theta_t - \theta^{\ast} \rVert_{V_t} \le \beta_t
@@ -88,8 +88,7 @@ CLAIM = Claim(
     rests_on=("self-normalised",),
     headline="coverage",
     departures=[
-        "It is proved up to every n. A second theorem passes to an endless run, if the events "
-        "are measurable.",
+        formal.ENDLESS,
         formal.SEEDS,
         formal.MEASURABLE,
     ],

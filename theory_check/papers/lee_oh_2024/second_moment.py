@@ -89,6 +89,8 @@ CLAIM = Claim(
         "E_{1,t} must be decided by the end of round t.",
         formal.SEEDS,
         formal.MEASURABLE,
+        "Another route: Coq's supermartingale uses the least width that an optimistic draw could "
+        "have, where the argument in words uses θ⁻ and the mean of the squared width.",
     ],
     checks=[
         formal.kernel(

@@ -72,7 +72,8 @@ CLAIM = Claim(
     statement=STATEMENT,
     headline="search",
     departures=[
-        "The paper's UᵀZ and ‖U‖ are written as x*ᵀθ̃ and ‖x*‖_{V⁻¹}, which they equal.",
+        "The paper's UᵀZ and ‖U‖ are written as x*ᵀθ̃ and ‖x*‖_{V⁻¹}. Appendix C shows that they "
+        "are equal, and Coq does not.",
     ],
     checks=[
         formal.kernel(

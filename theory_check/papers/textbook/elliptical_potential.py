@@ -60,6 +60,10 @@ CLAIM = Claim(
     source="Lemma 5",
     statement=STATEMENT,
     headline="search",
+    departures=[
+        "The paper cites this result. Coq proves it, with Hadamard's inequality for det V_T in "
+        "place of eigenvalues.",
+    ],
     checks=[
         formal.kernel(
             "Lemma 5",

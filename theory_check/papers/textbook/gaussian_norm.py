@@ -92,8 +92,8 @@ CLAIM = Claim(
     headline="sampled",
     remarks=[extraction_remark],
     departures=[
-        "Lemma 13 has 2√(dx), as Laurent and Massart do. The paper cites it, and here it is "
-        "proved.",
+        "Lemma 13 is stated with 2√(dx), as in Laurent and Massart, where our copy of the paper "
+        "has √(dx). The paper cites it, and Coq proves it.",
         formal.MEASURABLE,
     ],
     checks=[

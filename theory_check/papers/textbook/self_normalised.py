@@ -19,8 +19,8 @@ from theory_check.papers import formal
 from theory_check.papers.symbols import EVERY_SETTING, T, d, delta, lam
 
 STATEMENT = r"""
-Let each X_t be chosen before the s-sub-Gaussian ξ_t is drawn. For every n, with probability 1 − δ,
-for all t ≤ n,
+Let the past fix X_t, of length at most 1, and let ξ_t be s-sub-Gaussian given the past. For every
+n, with probability 1 − δ, for all t ≤ n,
 
 $$
 \left\lVert \sum_{i \le t} \xi_i X_i \right\rVert_{V_t^{-1}} \le s\sqrt{L_t + 2\log(1/\delta)}.
@@ -100,12 +100,11 @@ CLAIM = Claim(
     statement=STATEMENT,
     headline="crossing",
     departures=[
-        "The arms have length at most 1, and the radius is in terms of L_t. The paper cites "
-        "this result, and here it is proved.",
-        "It is proved up to every n. A second theorem passes to an endless run, if the events "
-        "are measurable.",
+        formal.ENDLESS,
         formal.SEEDS,
         formal.MEASURABLE,
+        "The paper cites this result, for λ ≥ 1. Coq proves it for λ > 0, by a mixture martingale "
+        "that is capped at 1.",
     ],
     checks=[
         formal.kernel(

@@ -28,8 +28,8 @@ from theory_check.papers.lee_oh_2024.problems import (
 )
 
 STATEMENT = r"""
-Let λ ≥ 1, as the paper does here. Draw W with covariance λβ_T²I, and each Z_t with variance β_T²,
-independently of X_t and the past (see the erratum). Then for a fixed round t and member j,
+Let λ ≥ 1, as the paper does here. Draw W from N(0, λβ_T²I), and each Z_t from N(0, β_T²),
+independently of X_t and the past (see the erratum). Then for a fixed round t ≤ T and member j,
 
 $$
 \Pr\left(\lVert \tilde\theta_t^j \rVert_{V_t} > \tilde\gamma\right) \le \frac{\delta}{T},
@@ -62,13 +62,16 @@ CLAIM = Claim(
     headline="estimate-radius",
     errata=[DEPENDENT_ARMS],
     departures=[
-        "Lemma 4's arm X_t is chosen before Z_t is drawn. It may depend on all that was drawn "
-        "earlier.",
+        "Lemma 4 is repaired: X_t is chosen before Z_t is drawn. It may depend on all that was "
+        "drawn earlier.",
         "Lemma 9 is repaired: Z_i is sub-Gaussian given W and all the past, and not only given "
         "the arms.",
         formal.SEEDS,
-        formal.FIXED_TIES,
         formal.MEASURABLE,
+        formal.SUB_GAUSSIAN,
+        "The last sentence, on every selected θ_t, is a step in the proof of Theorem 1. Its 2δ is "
+        "our sum.",
+        formal.FIXED_TIES,
     ],
     checks=[
         formal.kernel(

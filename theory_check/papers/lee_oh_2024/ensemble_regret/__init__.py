@@ -38,7 +38,8 @@ from theory_check.papers.lee_oh_2024.regret_scaling.worst_case import (
 from theory_check.papers.symbols import T, d, sigma
 
 STATEMENT = r"""
-Let λ ≥ 1 and m ≥ (8/p_N²)(K·log T + log(1/δ)), and perturb at scale β_T. With probability 1 − 4δ,
+Under Assumptions 1 and 2, on K arms, let λ ≥ 1 and m ≥ (8/p_N²)(K·log T + log(1/δ)). Select members
+uniformly, and draw Gaussian perturbations of scale β_T. With probability 1 − 4δ,
 
 $$
 R(T) \le \gamma\left(1 + \frac{8}{p_N}\right)\sqrt{2TL_T}
@@ -92,14 +93,15 @@ CLAIM = Claim(
     rests_on=("concentration", "sufficient-optimism", "optimism", "regret-scaling"),
     headline="horizon",
     departures=[
-        "The rate is for T ≥ 2. Its constant is 2000(σ + √λ·S)(1 + log(1/δ))^{3/2}.",
-        "Lemma 3 is stated as far as the two conditions of Theorem 2. Its closing sentence, a "
-        "union bound, is not stated apart.",
-        formal.SEEDS,
-        formal.FIXED_TIES,
         formal.VILLE,
         formal.INFIMUM,
         formal.MEASURABLE,
+        formal.NOISE,
+        formal.FIXED_TIES,
+        "The rate is for T ≥ 2. Its constant, 2000(σ + √λ·S)(1 + log(1/δ))^{3/2}, is ours.",
+        formal.SHORT_RUNS,
+        "Lemma 3 is proved as far as the two conditions of Theorem 2, for a past of independent "
+        "seeds. Its closing sentence, a union bound, has no statement in Coq.",
     ],
     checks=[
         formal.kernel(

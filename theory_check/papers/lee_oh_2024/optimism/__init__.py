@@ -21,16 +21,15 @@ from theory_check.papers.lee_oh_2024.optimism.tables import (
 )
 
 STATEMENT = r"""
-Let λ ≥ 1 and δ/T ≤ p_N/2, as in the proof of Theorem 1.
-Call a member optimistic if x*ᵀθ̃ ≥ β_T‖x*‖_{V⁻¹}.
-Let q be one member's chance of counting.
-There is an event E* on which at least mp members count at every round, and
+Run the algorithm as in Theorem 1, with any m and with δ/T ≤ p_N/2. Call a member optimistic if
+x*ᵀθ̃ ≥ β_T‖x*‖_{V⁻¹}. In each reading below, there is an event E* on which at least mp members
+count at every round, and
 
 $$
 \Pr(E^{\ast} \text{ fails}) \le T^K e^{-m/C}, \qquad C = \frac{1}{2(q - p)^2}.
 $$
 
-That is at most δ for m = ⌈C(K·log T + log(1/δ))⌉. Two readings are checked. In the paper's, a
+That is at most δ for m = ⌈C(K·log T + log(1/δ))⌉. In the paper's reading, a
 member counts if it is optimistic and ‖θ̃‖_V ≤ γ̃, with q = p_N/2 and p = p_N/4. In that of the
 authors' slides it need only be optimistic, with q = p_N and p = 0.15; the C for it is ours.
 """
@@ -45,13 +44,15 @@ CLAIM = Claim(
     headline="adaptive-paper",
     remarks=[arithmetic.slides_remark, arithmetic.assumption_remark],
     departures=[
-        "A member is optimistic at the threshold β_T. The paper has β_{t−1}, which is easier to "
-        "meet.",
-        "E* is the event that enough members count in the rounds that are played.",
-        formal.SEEDS,
-        formal.FIXED_TIES,
         formal.VILLE,
+        "E* is the event that enough members count in the rounds that are played. Appendix F's "
+        "covers every count vector.",
         formal.MEASURABLE,
+        "A member is optimistic at the threshold β_T, as in Appendix F. Section 5.2 has β_{t−1}, "
+        "which is easier to meet.",
+        "A round's noise is any function of all earlier draws, of the member selected, and of one "
+        "fresh random number.",
+        formal.FIXED_TIES,
     ],
     checks=[
         formal.kernel(

@@ -90,9 +90,11 @@ CLAIM = Claim(
     errata=[SMALL_LAM],
     departures=[
         "It assumes λ ≥ 1. E_{1,t} must be decided by the end of round t.",
-        formal.SEEDS,
         formal.INFIMUM,
+        formal.SEEDS,
         formal.MEASURABLE,
+        "Coq refutes the printed statement with one round on two arms, at λ = 1/20000 and δ = "
+        "0.95. The erratum's longer example is computed in Python.",
     ],
     checks=[
         formal.kernel(
