@@ -10,6 +10,7 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import multiprocessing
+import runpy
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -134,6 +135,38 @@ def census():
         )
 
 
+class Guesser:
+    """About as little as a policy can do, so that the loop around it is most of the time."""
+
+    def __init__(self, setup):
+        self.sample = partial(setup.rng.standard_normal, setup.dim)
+
+    def update(self, arm, reward):
+        pass
+
+
+def _bare_loop(factory, runs):
+    rng, arms = np.random.default_rng(0), PROBLEM.arms
+    means = (arms @ PROBLEM.theta).tolist()
+    for _ in range(runs):
+        policy = factory(tc.Setup(arms, DIM, HORIZON, 1.0, 1.0, 8, rng))
+        for noise in rng.standard_normal(HORIZON).tolist():
+            pulled = (arms @ policy.sample()).argmax()
+            policy.update(arms[pulled], means[pulled] + noise)
+
+
+def own_policy():
+    examples = Path(__file__).parents[1] / "examples"
+    for factory in runpy.run_path(examples / "my_ensemble.py")["MyEnsemble"], Guesser:
+        bare, ours = race(
+            {
+                "bare": partial(_bare_loop, factory, 32),
+                "simulate": partial(tc.simulate, PROBLEM, factory, HORIZON, 32),
+            }
+        )[0].values()
+        print(f"{factory.__name__} under simulate: {bare / ours:.0%} of a bare loop's speed")
+
+
 def workers():
     contenders = {jobs: partial(engine, runs=80 * RUNS, jobs=jobs) for jobs in (1, 2)}
     one, two = race(contenders, time.perf_counter)[0].values()
@@ -159,6 +192,7 @@ PARTS = {
     "peers": against_peers,
     "scaling": scaling,
     "census": census,
+    "own": own_policy,
     "memory": memory,
 }
 

@@ -4,6 +4,7 @@ import json
 import re
 import runpy
 import shlex
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -67,3 +68,16 @@ def test_the_strategies_give_histories_on_their_problem(data):
     assert arms.shape == (len(rewards), problem.dim)
     assert all(arm.tolist() in problem.arms.tolist() for arm in arms)
     assert np.all(np.abs(rewards - arms @ problem.theta) <= 3 * problem.sigma + 1e-12)
+
+
+def test_a_researchers_whole_job_takes_ten_lines(tmp_path, monkeypatch):
+    source = (EXAMPLES / "compare_and_size.py").read_text("utf-8")
+    assert source in (ROOT / "docs/compare.md").read_text("utf-8")
+    assert len(source.splitlines()) <= 10
+    shutil.copy(EXAMPLES / "features.csv", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(EXAMPLES)
+    made = run_example("compare_and_size.py")
+    assert made["table"].rows["LinUCB"].difference.low > 0
+    assert made["sizes"].smallest in (4, 8)
+    assert (tmp_path / "regret.pdf").read_bytes().startswith(b"%PDF")

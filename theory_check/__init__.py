@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from theory_check import lemmas, testing
     from theory_check.audit.policy_audit import audit
+    from theory_check.bandits.comparison import Comparison, compare
     from theory_check.bandits.descriptions import (
         AdaptiveEnsemble,
         BernoulliLinPHE,
@@ -22,22 +23,26 @@ if TYPE_CHECKING:
     from theory_check.bandits.engine.state import RunState
     from theory_check.bandits.own_policy import Policy, Setup
     from theory_check.bandits.problem import Problem
+    from theory_check.bandits.sizing import Sweep
     from theory_check.checker.errors import InputError
     from theory_check.checker.model import Check, Claim, Control, Erratum, Outcome, Trial, Verdict
     from theory_check.checker.paper import Paper
     from theory_check.checker.programme import PaperResult
     from theory_check.checker.results import CheckResult, ClaimResult
     from theory_check.papers import load_paper
+    from theory_check.papers.lee_oh_2024.bounds import Bounds, bounds, sweep
 
 __version__ = "0.1.0"
 
 __all__ = [
     "AdaptiveEnsemble",
     "BernoulliLinPHE",
+    "Bounds",
     "Check",
     "CheckResult",
     "Claim",
     "ClaimResult",
+    "Comparison",
     "Control",
     "Ensemble",
     "Erratum",
@@ -54,27 +59,36 @@ __all__ = [
     "RunState",
     "Runs",
     "Setup",
+    "Sweep",
     "SymmetrisedEnsemble",
     "Trial",
     "Verdict",
     "audit",
+    "bounds",
+    "compare",
     "lemmas",
     "load_paper",
     "simulate",
+    "sweep",
     "testing",
 ]
 
+POLICIES = (
+    "AdaptiveEnsemble",
+    "BernoulliLinPHE",
+    "Ensemble",
+    "GradientEnsemble",
+    "LinPHE",
+    "LinTS",
+    "LinUCB",
+    "SymmetrisedEnsemble",
+)
+
 _HOMES = {
-    "bandits.descriptions": (
-        "AdaptiveEnsemble",
-        "BernoulliLinPHE",
-        "Ensemble",
-        "GradientEnsemble",
-        "LinPHE",
-        "LinTS",
-        "LinUCB",
-        "SymmetrisedEnsemble",
-    ),
+    "bandits.comparison": ("Comparison", "compare"),
+    "bandits.descriptions": POLICIES,
+    "bandits.sizing": ("Sweep",),
+    "papers.lee_oh_2024.bounds": ("Bounds", "bounds", "sweep"),
     "bandits.problem": ("Problem",),
     "bandits.own_policy": ("Policy", "Setup"),
     "bandits.engine.simulation": ("Runs", "simulate"),

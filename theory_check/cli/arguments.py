@@ -150,6 +150,59 @@ def _add_audit(audit: argparse.ArgumentParser) -> None:
     _add_arms(audit, "CSV or .npy with an arm to a row, or the word orthonormal")
 
 
+def _integers(text: str) -> list[int]:
+    return [integer(word) for word in text.replace(",", " ").split()]
+
+
+def _add_play(parser: argparse.ArgumentParser, out: str) -> None:
+    """What `compare` and `sweep` share."""
+    parser.add_argument("--horizon", type=integer, required=True, metavar="T", help="rounds a run")
+    parser.add_argument("--runs", type=integer, default=200, metavar="N", help="default 200")
+    parser.add_argument("--scale", type=float, metavar="X", help="of every policy that has one")
+    parser.add_argument("--lam", type=float, metavar="X", help="every policy's ridge parameter")
+    parser.add_argument("--sigma", type=float, default=1, metavar="X", help="of the noise (1)")
+    parser.add_argument("--noise", default="gaussian", metavar="LAW", help="default gaussian")
+    parser.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")
+    parser.add_argument("--jobs", type=integer, default=2, metavar="N", help="workers (default 2)")
+    _add_out(parser, out)
+    _add_arms(parser, "CSV or .npy with an arm to a row (required)")
+
+
+def _add_compare(compare: argparse.ArgumentParser) -> None:
+    compare.add_argument(
+        "targets",
+        type=_quotable,
+        nargs="+",
+        metavar="POLICY",
+        help="FILE.py:FACTORY, or a built-in one such as Ensemble; if none is built in, LinTS and "
+        "LinUCB are added",
+    )
+    compare.add_argument("--members", type=integer, default=8, metavar="M", help="default 8")
+    _add_play(compare, "reports/compare")
+
+
+def _add_sweep(sweep: argparse.ArgumentParser) -> None:
+    sweep.add_argument(
+        "target", type=_quotable, metavar="POLICY", help="FILE.py:FACTORY, or Ensemble or the like"
+    )
+    sweep.add_argument(
+        "--members",
+        type=_integers,
+        nargs="+",
+        default=[[1, 2, 4, 8, 16, 32, 64]],
+        metavar="M",
+        help="the sizes to play (default 1,2,4,8,16,32,64)",
+    )
+    sweep.add_argument(
+        "--within",
+        type=float,
+        default=0.1,
+        metavar="X",
+        help="the share by which regret may exceed that of LinTS (default 0.1)",
+    )
+    _add_play(sweep, "reports/sweep")
+
+
 def command_line() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="theory-check",
@@ -190,6 +243,9 @@ def command_line() -> argparse.ArgumentParser:
     _add_claims(report)
 
     _add_audit(commands.add_parser("audit", help="test a policy of your own", epilog=EXIT_STATUS))
+
+    _add_compare(commands.add_parser("compare", help="compare policies on your own arms"))
+    _add_sweep(commands.add_parser("sweep", help="find how many members an ensemble needs"))
 
     replay = commands.add_parser("replay", help="repeat one check of a report", epilog=EXIT_STATUS)
     replay.add_argument("results", type=Path, metavar="RESULTS.json")

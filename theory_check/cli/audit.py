@@ -2,27 +2,13 @@
 
 import shlex
 from argparse import Namespace
-from pathlib import Path
 
 from theory_check.audit.policy_audit import checked_pins, run_audit
-from theory_check.audit.subject import Factory
 from theory_check.checker.errors import InputError
-from theory_check.checker.files import run_file
 from theory_check.checker.model import Verdict
 from theory_check.checker.words import counted, number
-from theory_check.cli.options import announce, given_arms, given_theta
+from theory_check.cli.options import announce, given_arms, given_theta, named_in_file
 from theory_check.cli.work import exit_status
-
-
-def _factory(target: str) -> Factory:
-    path, _, name = target.rpartition(":")
-    if not path or not name.isidentifier():
-        raise InputError(f"name the policy as FILE.py:FACTORY, not {target!r}")
-    names = run_file(Path(path))
-    if name not in names:
-        raise InputError(f"{path} defines no {name!r}")
-    factory: Factory = names[name]
-    return factory
 
 
 def run(options: Namespace) -> int:
@@ -33,7 +19,7 @@ def run(options: Namespace) -> int:
         raise InputError("to pin d, give the arms themselves with --arms FILE")
     arms = given.arms if given else "orthonormal" if orthonormal else None
     pins = checked_pins(arms, options.lam, options.scale, options.members, options.perturbation)
-    factory, theta = _factory(options.target), given_theta(options)
+    factory, theta = named_in_file(options.target), given_theta(options)
     facts = [shlex.join(["theory-check", *options.arguments]), *([given.facts] if given else [])]
     announce(given)
     result = run_audit(

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from dataclasses import dataclass, fields, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import OwnSetting, own_problem, spiral_arms
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.errors import InputError
+from theory_check.checker.files import run_file
 
 
 def given_setting(options: Namespace) -> dict[str, Any]:
@@ -57,6 +59,17 @@ def given_theta(options: Namespace) -> Array | None:
         return np.array(words, dtype=float)
     except ValueError as error:
         raise InputError(f"--theta takes numbers such as 0.6,-0.8: {error}") from error
+
+
+def named_in_file(target: str) -> Any:
+    """What FILE.py:NAME stands for."""
+    path, _, name = target.rpartition(":")
+    if not path or not name.isidentifier():
+        raise InputError(f"name the policy as FILE.py:FACTORY, not {target!r}")
+    names = run_file(Path(path))
+    if name not in names:
+        raise InputError(f"{path} defines no {name!r}")
+    return names[name]
 
 
 def announce(arms: GivenArms | None) -> None:

@@ -2,4 +2,6 @@
 
 from theory_check.checker.running.store import Store
 
-MACHINE_CODE = Store.of_source("bandits")
+MACHINE_CODE = Store.of_source(
+    "bandits/engine", "bandits/descriptions", "bandits/ellipsoid", "bandits/laws"
+)

@@ -142,7 +142,7 @@ def simulate_each(
     results = {}
     with _progress(runs * len(policies), is_shown) as advance:
         for name, experiment in experiments.items():
-            with _naming(name):
+            with naming(name):
                 results[name] = _collect(experiment, kept, runs, seed, workers, advance)
     return results
 
@@ -152,7 +152,8 @@ def _local_workers(jobs: int) -> Workers:
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def naming(name: str) -> Iterator[None]:
+    """Say which policy an error is about."""
     try:
         yield
     except pickle.PicklingError as error:
