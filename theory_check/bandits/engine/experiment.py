@@ -116,7 +116,7 @@ class Workload:
             )
         elif isinstance(self.policy, AnyEnsemble):
             if self.census:
-                nanoseconds += self.policy.members * (2 + 0.25 * dim)
+                nanoseconds += self.policy.members * (2 + 0.15 * dim)
             elif isinstance(self.policy, Ensemble) and self.policy.perturbation != "gaussian":
                 nanoseconds += 3 * min(self.policy.members, self.horizon)
             elif not arms:

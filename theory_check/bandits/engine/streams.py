@@ -60,6 +60,14 @@ def next_word(stream: Stream) -> Any:
 
 
 @kernel
+def peek_uniform(stream: Stream) -> float:
+    """What `draw_uniform` would give. It is not drawn, so it must affect no result."""
+    own = stream.state[:, LANES]
+    word = _step(own[0], own[1], own[2], own[3])[0]
+    return float(np.int64(word >> np.uint64(64 - RANDOM_BITS)) / (1 << RANDOM_BITS))
+
+
+@kernel
 def fill_words(stream: Stream, out: Array) -> None:
     """Entry i of a padded vector comes from generator i mod 8."""
     rows = stream.state

@@ -13,15 +13,16 @@ from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.engine.draws import GAUSSIAN, draw_index, draw_sum
 from theory_check.bandits.engine.game import Game, add_gaussian, solve
 from theory_check.bandits.engine.jit import kernel, pasted
-from theory_check.bandits.engine.lanes import LANES, bits, load, lowest_bit, padded
+from theory_check.bandits.engine.lanes import LANES, bits, load, lowest_bit, padded, prefetch
 from theory_check.bandits.engine.span import clear_span, widen_span
-from theory_check.bandits.engine.streams import Stream, draw_normal
-from theory_check.bandits.engine.vectors import add, assign
+from theory_check.bandits.engine.streams import Stream, draw_normal, peek_uniform
+from theory_check.bandits.engine.vectors import add, assign, starts
 from theory_check.bandits.laws import LAWS, Array
 from theory_check.bandits.problem import Problem
 
 _ROUNDING = 4 * float(np.finfo(float).eps)
 _WORD = 64
+_CACHED_MEMBERS = 1000
 
 
 class LazyEnsemble(NamedTuple):
@@ -57,6 +58,8 @@ def play_member(lazy: LazyEnsemble, game: Game, step: int, factor: float, rng: S
     assign(lazy.seen_pulls[member], game.pulls)
     for i in range(lazy.seen_products.shape[1]):
         assign(lazy.seen_products[member, i], game.products[i])
+    if lazy.born[0] > _CACHED_MEMBERS:
+        _fetch_next(lazy, rng)
     assign(game.theta, game.moment)
     add(game.theta, factor, lazy.sums[member])
     solve(game, game.theta, game.theta)
@@ -75,6 +78,16 @@ def new_lazy_ensemble(policy: Ensemble, problem: Problem, horizon: int) -> LazyE
         seen_pulls=padded(slots, num_arms),
         seen_products=padded(slots, side, side),
     )
+
+
+@kernel
+def _fetch_next(lazy: LazyEnsemble, rng: Stream) -> None:
+    """Start reading the member that the next round is likely to select from main memory."""
+    member = int(peek_uniform(rng) * lazy.members)
+    if member < lazy.born[0]:
+        for row in lazy.sums[member], lazy.seen_pulls[member]:
+            for at in starts(row):
+                prefetch(row, at)
 
 
 @kernel
