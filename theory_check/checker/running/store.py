@@ -35,7 +35,8 @@ class Store:
         return cls(fingerprint(*folders), folders)
 
     def _path(self, key: Any) -> Path:
-        return cache_folder() / (joblib.hash((self.code, processor(), key), "sha1") + _SUFFIX)
+        digest = joblib.hash((self.code, processor(), key), "sha1")
+        return cache_folder() / f"{digest}{_SUFFIX}"
 
     def get(self, key: Any) -> Any:
         """What was put under `key`, or None."""
