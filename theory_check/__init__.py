@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from theory_check import lemmas, testing
+    from theory_check import lemmas, plots, provers, stats, testing
     from theory_check.audit.policy_audit import audit
     from theory_check.bandits.comparison import Comparison, compare
     from theory_check.bandits.descriptions import (
@@ -25,8 +25,18 @@ if TYPE_CHECKING:
     from theory_check.bandits.problem import Problem
     from theory_check.bandits.sizing import Sweep
     from theory_check.checker.errors import InputError
-    from theory_check.checker.model import Check, Claim, Control, Erratum, Outcome, Trial, Verdict
-    from theory_check.checker.paper import Paper
+    from theory_check.checker.model import (
+        Check,
+        Claim,
+        Control,
+        Cost,
+        Erratum,
+        Outcome,
+        Plan,
+        Trial,
+        Verdict,
+    )
+    from theory_check.checker.paper import Paper, Settings
     from theory_check.checker.programme import PaperResult
     from theory_check.checker.results import CheckResult, ClaimResult
     from theory_check.papers import load_paper
@@ -44,6 +54,7 @@ __all__ = [
     "ClaimResult",
     "Comparison",
     "Control",
+    "Cost",
     "Ensemble",
     "Erratum",
     "GradientEnsemble",
@@ -54,10 +65,12 @@ __all__ = [
     "Outcome",
     "Paper",
     "PaperResult",
+    "Plan",
     "Policy",
     "Problem",
     "RunState",
     "Runs",
+    "Settings",
     "Setup",
     "Sweep",
     "SymmetrisedEnsemble",
@@ -68,7 +81,10 @@ __all__ = [
     "compare",
     "lemmas",
     "load_paper",
+    "plots",
+    "provers",
     "simulate",
+    "stats",
     "sweep",
     "testing",
 ]
@@ -93,9 +109,19 @@ _HOMES = {
     "bandits.own_policy": ("Policy", "Setup"),
     "bandits.engine.simulation": ("Runs", "simulate"),
     "bandits.engine.state": ("RunState",),
-    "checker.model": ("Check", "Claim", "Control", "Erratum", "Outcome", "Trial", "Verdict"),
+    "checker.model": (
+        "Check",
+        "Claim",
+        "Control",
+        "Cost",
+        "Erratum",
+        "Plan",
+        "Outcome",
+        "Trial",
+        "Verdict",
+    ),
     "checker.errors": ("InputError",),
-    "checker.paper": ("Paper",),
+    "checker.paper": ("Paper", "Settings"),
     "checker.programme": ("PaperResult",),
     "checker.results": ("CheckResult", "ClaimResult"),
     "papers": ("load_paper",),
@@ -105,7 +131,7 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     """Import a public name on first use, so that `--help` does not wait for SciPy."""
-    if name in ("lemmas", "testing"):
+    if name in ("lemmas", "plots", "provers", "stats", "testing"):
         return import_module(f"{__name__}.{name}")
     for module, names in _HOMES.items():
         if name in names:

@@ -1,9 +1,8 @@
 """Claims to tasks, and the tasks' outcomes back to claims."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from graphlib import TopologicalSorter
-from typing import Any
 
 from theory_check.checker.budget import REPORT_FALSE_ALARM, share_of
 from theory_check.checker.model import (
@@ -27,7 +26,7 @@ from theory_check.checker.tasks import Task
 from theory_check.checker.well_formed import require_claims
 
 
-def instances(claim: Claim, check: Check, plan: Plan) -> dict[str, Any]:
+def instances(claim: Claim, check: Check, plan: Plan) -> dict[str, Hashable]:
     """The ids under which `check` runs, each with its setting."""
     name = f"{claim.id}.{check.id}"
     if check.problems is None:
@@ -82,7 +81,7 @@ def claim_tasks(claims: Sequence[Claim], plan: Plan) -> list[Task]:
 
 
 def check_result(
-    claim: Claim, check: Check, name: str, setting: Any, outcomes: Mapping[str, Outcome]
+    claim: Claim, check: Check, name: str, setting: Hashable, outcomes: Mapping[str, Outcome]
 ) -> CheckResult:
     controls = [
         ControlResult(control, outcomes[_control_name(claim, check, control)])

@@ -25,10 +25,9 @@ def weakest(verdicts: Iterable[Verdict]) -> Verdict:
 def all_of(parts: Mapping[str, Outcome]) -> Outcome:
     """The outcome of the part that came closest to failing, with every part kept beside it."""
     verdict = weakest(part.verdict for part in parts.values())
-    name, closest = max(
-        ((name, part) for name, part in parts.items() if part.verdict is verdict),
-        key=lambda named: named[1].closeness or 0,
-    )
+    worst = [name for name, part in parts.items() if part.verdict is verdict]
+    name = max(worst, key=lambda each: parts[each].closeness or 0)
+    closest = parts[name]
     if len(parts) == 1:
         return closest.having(parts=parts)
     sampled = [part.samples for part in parts.values() if part.samples is not None]
@@ -47,7 +46,7 @@ def _detected(parts: Mapping[str, Outcome]) -> str:
     """What the cases detect: once if they agree, and otherwise for each."""
     found = {name: part.detects for name, part in parts.items() if part.detects}
     if len(set(found.values())) == 1:
-        return found.popitem()[1]
+        return next(iter(found.values()))
     return "; ".join(f"{detects} ({name})" for name, detects in found.items())
 
 

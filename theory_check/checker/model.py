@@ -2,7 +2,7 @@
 
 import hashlib
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypeVar
@@ -164,8 +164,8 @@ class Control:
 
     id: str
     description: str
-    changes: Mapping[str, Any] = field(default_factory=dict)
-    setting: Any = None
+    changes: Mapping[str, object] = field(default_factory=dict)
+    setting: Hashable = None
     drawn: bool = False
     """Whether the first series of its plot joins the check's plot."""
     seconds: float = 0.2
@@ -184,7 +184,7 @@ class Check:
     statement: str
     test: Callable[..., Outcome]
     controls: Sequence[Control] = ()
-    problems: Callable[[Plan], Mapping[str, Any]] | None = None
+    problems: Callable[[Plan], Mapping[str, Hashable]] | None = None
     cost: Callable[[Trial], Cost] = lambda trial: Cost()
     tabulated: bool = False
     """Whether the report sets its controls against the cases of its test, in a table."""

@@ -17,7 +17,7 @@ from theory_check.checker.words import counted
 if TYPE_CHECKING:
     from theory_check.checker.programme import PaperResult
 
-Decorator = Callable[[Callable[..., Any]], Claim]
+Decorator = Callable[[Callable[..., object]], Claim]
 
 
 @dataclass(frozen=True)

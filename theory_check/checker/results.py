@@ -1,9 +1,8 @@
 """From the outcomes of checks and controls to verdicts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from theory_check.checker.combining import weakest
 from theory_check.checker.model import Check, Claim, Control, Erratum, Outcome, Verdict
@@ -30,7 +29,7 @@ class CheckResult:
 
     id: str
     check: Check
-    setting: Any
+    setting: Hashable
     outcome: Outcome
     controls: Sequence[ControlResult]
 
@@ -141,6 +140,8 @@ class ClaimResult:
         sentence = ranked[0].outcome.gist or ranked[0].summary
         if not verdict.is_support:
             return ranked[0].summary
+        if verdict is Verdict.SUPPORTED and all(r.verdict is Verdict.PROVED for r in self.checks):
+            return f"{sentence} Not all that it rests on is proved here."
         if verdict is Verdict.PROVED and self.kernel_checks:
             tested = ranked[0].check.id == self.claim.headline and ranked[0].verdict.counts
             return "Coq's kernel accepted the proof." + f" {sentence}" * tested

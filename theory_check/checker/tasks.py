@@ -1,10 +1,10 @@
 """Running tests on workers. A task's result depends on the plan and on its own name alone."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from importlib import import_module
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import threadpoolctl
@@ -23,7 +23,7 @@ class Task:
     name: str
     test: Callable[..., Outcome]
     trial: Trial
-    changes: Mapping[str, Any] = field(default_factory=dict)
+    changes: Mapping[str, object] = field(default_factory=dict)
     cost: Cost = field(default_factory=Cost)
     local: bool = False
     """Whether it runs in this process and is never cached, as a user's code and Coq's checks."""
@@ -36,14 +36,14 @@ class Task:
         name: str,
         test: Callable[..., Outcome],
         plan: Plan,
-        setting: Any,
+        setting: Hashable,
         false_alarm: float = SHARE,
     ) -> Self:
         root = Trial(np.random.SeedSequence(plan.seed), false_alarm, plan.profile, setting)
         return cls(name, test, root.branch(name))
 
     @property
-    def key(self) -> Any:
+    def key(self) -> Hashable:
         """With the code, all that the outcome depends on."""
         trial = self.trial
         return self.name, trial.seed.entropy, trial.false_alarm, trial.profile, trial.setting
@@ -66,7 +66,7 @@ class Task:
 
 
 @cache
-def _blas() -> Any:
+def _blas() -> threadpoolctl.ThreadpoolController:
     import_module("scipy.linalg")  # the controller knows only libraries that are already loaded
     return threadpoolctl.ThreadpoolController()
 

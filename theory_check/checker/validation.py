@@ -5,7 +5,6 @@ Each returns its number as Python's own int or float, since NumPy's narrow types
 
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any
 
 from theory_check.checker.errors import InputError
 
@@ -17,7 +16,7 @@ SMALLEST_DELTA = 1e-100
 LARGEST_COUNT = 10**18
 
 
-def _plain(value: Any) -> int | float | None:
+def _plain(value: object) -> int | float | None:
     if isinstance(value, bool) or not isinstance(value, Real):
         return None
     return int(value) if isinstance(value, Integral) else float(value)

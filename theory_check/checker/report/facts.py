@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
-Facts: TypeAlias = dict[str, Any]
+Facts: TypeAlias = dict[str, object]
 """Single values, by their place in the record."""
 
 _MEASURED = ("samples", "measured")
@@ -44,7 +44,7 @@ def _outcome_facts(record: Any, keys: tuple[str, ...]) -> dict[str, Any]:
     return {**facts, "cases": cases}
 
 
-def _leaves(value: Any, place: str = "") -> Iterator[tuple[str, Any]]:
+def _leaves(value: object, place: str = "") -> Iterator[tuple[str, object]]:
     if isinstance(value, Mapping | list):
         for key, item in value.items() if isinstance(value, Mapping) else enumerate(value):
             yield from _leaves(item, f"{place}/{key}" if place else str(key))
@@ -52,7 +52,7 @@ def _leaves(value: Any, place: str = "") -> Iterator[tuple[str, Any]]:
         yield place, value
 
 
-def _agree(recorded: Any, repeated: Any) -> bool:
+def _agree(recorded: object, repeated: object) -> bool:
     if isinstance(recorded, float) and isinstance(repeated, float):
         return math.isclose(recorded, repeated, rel_tol=_ROUNDING)
     return bool(recorded == repeated)

@@ -31,7 +31,7 @@ class _Parametrised(Protocol):
     def parameters(self) -> Mapping[str, object]: ...
 
 
-def plain_data(value: Any) -> Any:
+def plain_data(value: object) -> Any:
     """`value` in the types of JSON, which has no NaN or infinity."""
     if isinstance(value, np.ndarray | np.generic):
         return plain_data(value.tolist())

@@ -37,7 +37,9 @@ _AT_START = _read_source()  # the command line imports this first, before any co
 
 def fingerprint(*folders: str) -> str:
     """A digest of the versions, and of the source at the start: in `folders`, or else all of it."""
-    chosen = [each for each in sorted(_AT_START.items()) if each[0].startswith(folders or "")]
+    chosen = [
+        (name, _AT_START[name]) for name in sorted(_AT_START) if name.startswith(folders or "")
+    ]
     return hashlib.sha256(repr([versions(), chosen]).encode()).hexdigest()
 
 

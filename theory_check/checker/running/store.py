@@ -34,11 +34,11 @@ class Store:
         """For results that depend on the source in these folders, or else on all of it."""
         return cls(fingerprint(*folders), folders)
 
-    def _path(self, key: Any) -> Path:
+    def _path(self, key: object) -> Path:
         digest = joblib.hash((self.code, processor(), key), "sha1")
         return cache_folder() / f"{digest}{_SUFFIX}"
 
-    def get(self, key: Any) -> Any:
+    def get(self, key: object) -> Any:
         """What was put under `key`, or None."""
         path = self._path(key)
         try:
@@ -50,7 +50,7 @@ class Store:
         self.hits += 1
         return value
 
-    def put(self, key: Any, value: Any) -> None:
+    def put(self, key: object, value: object) -> None:
         if is_edited() or fingerprint(*self.folders) != self.code:  # a worker may be newer
             return
         path = self._path(key)

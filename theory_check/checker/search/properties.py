@@ -70,13 +70,14 @@ def search(
     sides: Callable[[Case], tuple[float, float]],
     examples: int,
     built: Sequence[Case] = (),
+    shrink: bool = True,
 ) -> Outcome:
     """Try to break left ≤ right, where `sides` gives the two. The `built` cases are tried last."""
 
     def read(case: Case) -> Reading:
         return rounding.read(sides, case, shake=not any(case is each for each in built))
 
-    return _search(trial, strategy, read, examples, built)
+    return _search(trial, strategy, read, examples, built, shrink=shrink)
 
 
 def agreement(
@@ -113,13 +114,14 @@ def _search(
     examples: int,
     built: Sequence[Case] = (),
     climb: bool = True,
+    shrink: bool = True,
 ) -> Outcome:
     """Draw examples, steering towards equality; try the corners; climb from the best so far."""
     log = _Log(read)
     seed = int(trial.rng().integers(2**63))
 
     @hypothesis.seed(seed)
-    @_settings(examples)
+    @_settings(examples, shrink)
     @hypothesis.given(strategy)
     def holds(case: Case) -> None:
         hypothesis.target(log.add_drawn(case).closeness)
@@ -200,7 +202,7 @@ def _support(log: _Log, drawn: int, built: int) -> Outcome:
     )
 
 
-def _settings(examples: int) -> hypothesis.settings:
+def _settings(examples: int, shrink: bool) -> hypothesis.settings:
     """Nothing here depends on the clock, on earlier runs or on a profile that is loaded in CI."""
     phase = hypothesis.Phase
     return hypothesis.settings(
@@ -208,7 +210,7 @@ def _settings(examples: int) -> hypothesis.settings:
         max_examples=examples,
         database=None,
         deadline=None,
-        phases=(phase.generate, phase.target, phase.shrink),
+        phases=(phase.generate, phase.target, *[phase.shrink] * shrink),
         suppress_health_check=list(hypothesis.HealthCheck),
         report_multiple_bugs=False,
         verbosity=hypothesis.Verbosity.quiet,

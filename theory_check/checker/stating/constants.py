@@ -133,9 +133,9 @@ def _edge(
 
 
 def _sharpness(name: str, stated: sympy.Expr, failing: Sequence[float]) -> str:
-    subject = f"The constant {verbatim(f'{name} = {stated}')}"
+    subject = verbatim(f"{name} = {stated}")
     if not failing:
-        return f"{subject} could not be made to matter."
+        return f"No change to {subject} made it fail."
     values = " and at ".join(map(number, failing))
     if min(abs(value / float(stated) - 1) for value in failing) <= 1.5 * _RESOLUTION:
         return f"{subject} is sharp: the statement fails at {values}."

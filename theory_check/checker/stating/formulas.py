@@ -41,12 +41,21 @@ class Example:
 
     def describe(self) -> dict[str, object]:
         rows = {
-            name: [[str(entry) for entry in row] for row in array.tolist()]
+            name: [list(map(_written, row)) for row in array.tolist()]
             if array.ncols() > 1
-            else [str(entry) for entry in array.entries()]
+            else list(map(_written, array.entries()))
             for name, array in self.arrays.items()
         }
-        return {name: str(value) for name, value in self.numbers.items()} | rows
+        return {name: _written(value) for name, value in self.numbers.items()} | rows
+
+
+def _written(value: sympy.Expr | flint.fmpq) -> str:
+    """Exactly, and as a decimal where a short one will do."""
+    if isinstance(value, sympy.Rational | flint.fmpq):
+        ratio = Fraction(int(value.p), int(value.q))
+        if Fraction(decimal := f"{float(ratio):.12g}") == ratio:
+            return decimal
+    return str(value)
 
 
 def examples(ranges: Mapping[str, Range]) -> st.SearchStrategy[Example]:
@@ -79,7 +88,7 @@ def sizes(ranges: Mapping[str, Range]) -> dict[str, range]:
 
 
 class Sides(NamedTuple):
-    """Fractions close to the two sides. The left is the greater just when the statement fails."""
+    """The sides, scaled to at most 1. The left is the greater just when the statement fails."""
 
     left: Fraction
     right: Fraction
@@ -108,9 +117,12 @@ class Formula:
         try:
             conclusion = function(**symbols, **constants)
         except TypeError as error:
+            arrays = any(isinstance(each, Arrays) for each in ranges.values())
             raise InputError(
                 f"{error}. The arguments are SymPy symbols: take functions from SymPy, and write "
                 "one comparison at a time, without `and`, `if`, min or max"
+                + ". To make a number of vectors, use dot(x, y) or norm(x, V)"
+                * arrays
             ) from error
         finally:
             _ASSUMED.reset(token)
@@ -144,6 +156,10 @@ class Formula:
         return Implication.read(premises, self._in_numbers(self.conclusion))
 
     @cached_property
+    def _given(self) -> sympy.Basic:
+        return sympy.And(*self.implication.premises, evaluate=False)
+
+    @cached_property
     def _made(self) -> dict[sympy.Expr, sympy.Symbol]:
         parts = [
             each for each in (*self.premises, self.conclusion) if isinstance(each, sympy.Basic)
@@ -175,11 +191,24 @@ class Formula:
         with flint.ctx.workprec(_BITS):
             try:
                 point = self._point(example)
-                if not holds(sympy.And(*self.implication.premises, evaluate=False), point):
+                if not holds(self._given, point):
                     return None
                 return _sides(self.implication.conclusion, point)
             except UndecidedError:
                 return None
+
+    def values(self, example: Example) -> list[str]:
+        """The two sides at an example, in the order in which they were written."""
+        with flint.ctx.workprec(_BITS):
+            balls = [
+                enclose(term, self._point(example)) for term in self.implication.conclusion.args
+            ]
+        return [
+            f"{float(each.mid()):.6g}"
+            if 1e-300 < abs(each.mid()) < 1e300
+            else each.str(6, radius=False)
+            for each in balls
+        ]
 
     def _point(self, example: Example) -> Point:
         point = {self._symbols[sympy.Symbol(n)]: value for n, value in example.numbers.items()}
@@ -202,7 +231,11 @@ class Formula:
 def _sides(conclusion: sympy.Rel, point: Point) -> Sides:
     is_equation = isinstance(conclusion, sympy.Eq)
     terms = conclusion.args if is_equation else (conclusion.lts, conclusion.gts)
-    left, right = (_near(enclose(term, point)) for term in terms)
+    balls = [enclose(term, point) for term in terms]
+    if not all(each.is_finite() for each in balls):
+        raise UndecidedError("a side is too large to enclose")
+    size = max(abs(each.mid()) for each in balls)
+    left, right = (Fraction(float(each.mid() / size) if size > 0 else 0) for each in balls)
     try:
         is_true = holds(conclusion, point)
     except UndecidedError:  # too close to part, which is no violation
@@ -212,10 +245,3 @@ def _sides(conclusion: sympy.Rel, point: Point) -> Sides:
     if is_true:
         return Sides(min(left, right), right)
     return Sides(left if left > right else right + Fraction(1, 10**400), right)
-
-
-def _near(ball: flint.arb) -> Fraction:
-    """Its middle, but within the range of floats."""
-    if not ball.is_finite():
-        raise UndecidedError("a side is too large to enclose")
-    return Fraction(min(max(float(ball.mid()), -1e300), 1e300))

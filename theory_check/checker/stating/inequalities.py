@@ -8,7 +8,7 @@ import hypothesis
 import sympy
 
 from theory_check.checker.errors import InputError
-from theory_check.checker.model import Outcome, Trial, Verdict
+from theory_check.checker.model import Cost, Outcome, Trial, Verdict
 from theory_check.checker.provers import smt
 from theory_check.checker.provers.evaluation import UndefinedError
 from theory_check.checker.search import properties
@@ -24,7 +24,7 @@ from theory_check.checker.stating.constants import (
 from theory_check.checker.stating.formulas import Example, Formula, Sides, examples, sizes
 from theory_check.checker.stating.lemma import Lemma, displayed, latex, listed, name_of
 from theory_check.checker.stating.ranges import Arrays, Numbers, Range, integers
-from theory_check.checker.words import counted, number, percent, verbatim
+from theory_check.checker.words import counted, percent, verbatim
 
 _SHARES = sympy.S("1/10, 1/2, 9/10, 999/1000")
 _MARGINS = sympy.S("1/10, 1, 10, 1000")
@@ -51,6 +51,9 @@ def inequality(*misplaced: object, **ranges: Range) -> Callable[[Callable[..., o
             verbatim(str(formula.conclusion)) + given,
             test,
             controls_for(test.constants, "The inequality, tightened until it fails"),
+            cost=lambda trial: Cost(
+                trial.size(1, 3, 15) * (1 + len(test.constants)), divisible=False
+            ),
             display=displayed(
                 function, f"For {test.domain}:", premises + arrow + latex(formula.conclusion)
             ),
@@ -143,7 +146,8 @@ class _Judge:
         self.witnesses: list[Example] = []
 
     def __call__(self, formula: Formula, count: int = 0) -> Outcome:
-        searched = self._search(formula, count)
+        """A `count` of examples is given for the statement itself, whose witness is simplified."""
+        searched = self._search(formula, count, shrink=bool(count))
         if searched.verdict is Verdict.REFUTED or not (proof := self._prove(formula)):
             return searched
         if proof.verdict is Verdict.REFUTED or "undefined_at" in proof.measured:
@@ -152,12 +156,12 @@ class _Judge:
             return searched.having(summary=f"{searched.summary} It is not proved: {proof.summary}")
         if not searched.verdict.is_support:
             return proof
-        return proof.having(
+        return searched.having(
+            verdict=Verdict.PROVED,
             summary=f"{proof.summary} {searched.summary}",
             gist="Z3 proved it.",
-            samples=searched.samples,
-            closeness=searched.closeness,
-            measured=searched.measured,
+            blind_spot="",
+            formal=proof.formal,
         )
 
     def refutes(self, formula: Formula) -> bool:
@@ -165,14 +169,14 @@ class _Judge:
             return True
         proof = self._prove(formula)
         if not proof or proof.verdict is Verdict.INCONCLUSIVE:
-            proof = self._search(formula)
+            proof = self._search(formula, shrink=False)
         return proof.verdict is Verdict.REFUTED
 
     def second_thoughts(self, stated: Formula) -> Outcome | None:
         """What broke a variant may break the statement too."""
         for example in self.witnesses:
-            if sides := _violates(stated, example):
-                return self._refutation(example, sides)
+            if _violates(stated, example):
+                return self._refutation(stated, example)
         return None
 
     def _prove(self, formula: Formula) -> Outcome | None:
@@ -182,8 +186,8 @@ class _Judge:
         self.has_prover = proof.verdict is not Verdict.INCONCLUSIVE
         return proof
 
-    def _search(self, formula: Formula, count: int = 0) -> Outcome:
-        violations: list[tuple[Example, Sides]] = []
+    def _search(self, formula: Formula, count: int = 0, shrink: bool = True) -> Outcome:
+        violations: list[Example] = []
         gaps: list[str] = []
 
         def sides(example: Example) -> Sides:
@@ -195,15 +199,16 @@ class _Judge:
             if found is None:
                 hypothesis.reject()
             if found.left > found.right:
-                violations.append((example, found))
+                violations.append(example)
             return found
 
         count = count or self.trial.size(100, 200, 1000)
-        outcome = properties.search(self.trial, examples(formula.ranges), sides, count)
+        outcome = properties.search(
+            self.trial, examples(formula.ranges), sides, count, shrink=shrink
+        )
         if violations:
-            example, found = violations[-1]  # the simplest
-            self.witnesses.append(example)
-            return self._refutation(example, found)
+            self.witnesses.append(violations[-1])  # the simplest
+            return self._refutation(formula, violations[-1])
         if gaps:
             return Outcome(
                 Verdict.INCONCLUSIVE, f"{gaps[0]} No premise rules that out.", self.domain
@@ -215,27 +220,25 @@ class _Judge:
         summary = f"It held in {counted(tried, 'example')}."
         if outcome.closeness and not isinstance(formula.conclusion, sympy.Eq):
             summary += f" In the closest, one side was {percent(outcome.closeness)} of the other."
-        limits = [f"{name} above {each[-1]}" for name, each in sizes(formula.ranges).items()]
-        unseen = ["A violation in a narrow region", "at numbers beyond 1e6", *limits]
+        limits = [f"at {name} above {each[-1]}" for name, each in sizes(formula.ranges).items()]
+        unseen = ["A search can miss a violation in a narrow region", "beyond 1e6", *limits]
         return outcome.having(
             summary=summary, setting=self.domain, blind_spot=", or ".join(unseen) + "."
         )
 
-    def _refutation(self, example: Example, sides: Sides) -> Outcome:
-        left, right = map(float, sides)
-        summary = f"It fails at {_at(example)}, where the sides are {number(left, 6)} and "
-        witness = {**example.describe(), "sides": [left, right]}
-        return Outcome(
-            Verdict.REFUTED, f"{summary}{number(right, 6)}.", self.domain, witness=witness
-        )
+    def _refutation(self, formula: Formula, example: Example) -> Outcome:
+        left, right = formula.values(example)
+        summary = f"It fails at {_at(example)}, where the sides are {left} and {right}."
+        witness = {**example.describe(), "the sides": [left, right]}
+        return Outcome(Verdict.REFUTED, summary, self.domain, witness=witness)
 
 
-def _violates(formula: Formula, example: Example) -> Sides | None:
+def _violates(formula: Formula, example: Example) -> bool:
     try:
         sides = formula.sides(example)
     except UndefinedError:
-        return None
-    return sides if sides and sides.left > sides.right else None
+        return False
+    return sides is not None and sides.left > sides.right
 
 
 def _at(example: Example) -> str:

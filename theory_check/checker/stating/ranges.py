@@ -22,6 +22,11 @@ _AT_THE_END = 0.9
 _SCALES = st.sampled_from([flint.fmpq(10) ** power for power in (0, 1, -1, 3, -3)])
 
 
+def _spelt(name: str) -> str:
+    """As the formula shows it: delta is δ."""
+    return str(sympy.pretty(sympy.Symbol("lamda" if name == "lam" else name), use_unicode=True))
+
+
 def _magnitude(place: float) -> float:
     """From 1e-6 to 1e6 as `place` goes from −1 to 1. Half are within a factor of ten of 1."""
     return float(10 ** (1.7 * place + 4.3 * place**5))
@@ -47,9 +52,10 @@ class Numbers:
         return above + ([] if self.high is None else [compared(symbol, sign, self.high)])
 
     def words(self, name: str) -> str:
+        name = _spelt(name)
         kind, (below, above) = "whole " * self.whole, "<>" if self.strict else "≤≥"
         if self.low is None:
-            return f"{kind or 'real '}{name}"
+            return f"real {name}"
         if self.high is None:
             return f"{kind}{name} {above} {self.low}"
         return f"{kind}{self.low} {below} {name} {below} {self.high}"
@@ -99,6 +105,7 @@ class Arrays:
         return sympy.MatrixSymbol(name, *sizes)
 
     def words(self, name: str) -> str:
+        name = _spelt(name)
         space, shape = f"ℝ^{{{self.rows}}}", f"{self.rows} × {self.columns}"
         floor = f" with eigenvalues ≥ {self.floor}" * bool(self.floor)
         return {

@@ -41,6 +41,7 @@ _BATCH = 5000
 _MOST_CELLS = 200
 _GROWTH = 100
 """A bound that is small or nearly met may take this many times the usual runs."""
+_UNSEEN = "Where the event never occurred, only its upper limit is drawn."
 _SHARES = (0.8, 0.5, 0.25, 0.1, 0.01, 0.001)
 
 
@@ -80,7 +81,7 @@ def tail(
             controls_for(test.constants, "The bound, tightened until it fails"),
             display=displayed(
                 sampler,
-                "",
+                "" if sampler.__doc__ else f"The event is {verbatim(sampler.__name__)}.",
                 rf"\Pr(\text{{this event}}) {sign} {latex(formula)}",
                 where + f"It is tested at {test.scope}." * bool(axes),
             ),
@@ -182,7 +183,7 @@ class _Tail:
             advice = "If the event was never seen, mark a constant in it, or widen the grid."
             return first_refuted(self._variants(runs, tighten), advice)
         outcome = runs.judge({}).having(
-            setting=self.scope, plot=runs.plot(), blind_spot="Any point that is not on the grid."
+            setting=self.scope, plot=runs.plot(), blind_spot="It is tested on the grid alone."
         )
         if not outcome.verdict.is_support:
             return outcome
@@ -282,9 +283,9 @@ class _Runs:
         seen = counted[name].measured
         low, high = seen["allowed"]
         demand = f"allows {percent(high)}" if self.tail.is_ceiling else f"needs {percent(low)}"
-        where = f"Where it came closest, at {name}, the" if len(counted) > 1 else "The"
+        where = f"At {name}, the closest case, the" if len(counted) > 1 else "The"
         rate = percent(seen["hits"] / seen["runs"])
-        return f"{where} event occurred in {rate} of runs. The bound {demand}."
+        return f"{where} event occurred in {rate} of runs; the bound {demand}."
 
     def plot(self) -> Plot | None:
         """Along the first axis that varies, with a pair of lines for each value of the others."""
@@ -311,6 +312,7 @@ class _Runs:
             Series("bound" + f", {label}" * (len(bounds) > 1), x[order], each, "limit")
             for each, label in bounds.items()
         ]
+        side = "below" if self.tail.is_ceiling else "above"
         return Plot(
             "The chance of the event, against its bound",
             along,
@@ -318,4 +320,5 @@ class _Runs:
             measured + limits_drawn,
             log_x=bool(is_numeric and x.min() > 0 and x.max() > 30 * x.min()),
             log_y=self.tail.is_ceiling,
+            caption=f"The claim needs each point to lie {side} its bound. {_UNSEEN}",
         )

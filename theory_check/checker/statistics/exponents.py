@@ -67,7 +67,7 @@ def bounded_slope(
 ) -> Slope:
     """The same slope, with limits that hold for any law between 0 and the ceilings.
 
-    A policy that fails rarely and badly needs these: a sample without a failure looks precise.
+    A method that fails rarely and badly needs these: a sample without a failure looks precise.
     """
     error, weights = SUPPORT_ERROR / len(samples), _weights(sizes)
     limits = [

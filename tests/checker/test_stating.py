@@ -1,0 +1,243 @@
+"""Lemmas that are written once. Each sharp value is known from calculus."""
+
+import math
+
+import numpy as np
+import pytest
+import sympy
+from sympy import Identity, det, exp, log, sqrt, trace
+
+import theory_check as tc
+from theory_check.lemmas import (
+    assume,
+    between,
+    constant,
+    dot,
+    inequality,
+    integers,
+    largest_eigenvalue,
+    least_eigenvalue,
+    matrix,
+    nonnegative,
+    norm,
+    positive,
+    positive_definite,
+    real,
+    tail,
+    unit_ball,
+    vector,
+)
+
+
+def judged(builder, function):
+    function.__name__ = "lemma"
+    return builder(function).claim("Lemma 1").check("quick")["statement"]
+
+
+def failures(result):
+    return result.outcome.measured["constants"]["c"]["fails_at"]
+
+
+@pytest.mark.parametrize(
+    ("ranges", "function", "sharp", "words"),
+    [
+        (
+            {"x": between(0, 1)},
+            lambda x, c=constant(50): x <= c * log(1 + x),
+            1 / math.log(2),
+            "slack",
+        ),
+        ({"x": real, "y": real}, lambda x, y, c=constant(2): c * x * y <= x**2 + y**2, 2, "sharp"),
+        ({"x": positive}, lambda x, c=constant(2): log(x) <= x + c, -1, "slack"),
+    ],
+)
+def test_a_true_inequality_is_proved_however_slack_its_constant(ranges, function, sharp, words):
+    result = judged(inequality(**ranges), function)
+    assert result.verdict == "proved"
+    assert failures(result)[-1] == pytest.approx(sharp, rel=0.03)
+    assert words in result.summary
+    assert [each.caught for each in result.controls] == [True]
+
+
+def test_a_constant_in_a_premise_is_sharpened_too():
+    def lemma(a, m, c=constant(4)):
+        assume(m >= c * a * log(a))
+        return a * log(m) <= m
+
+    result = judged(inequality(a=positive, m=positive), lemma)
+    assert failures(result) == pytest.approx([math.e / (math.e - 1)], rel=0.03)
+
+
+def test_a_statement_about_matrices_is_supported_and_never_proved():
+    result = judged(
+        inequality(x=unit_ball(), V=positive_definite(at_least=1)),
+        lambda x, V, c=constant(2): norm(x, V.inv()) ** 2 <= c * log(det(V + x * x.T) / det(V)),
+    )
+    assert (result.verdict, result.check.kind) == ("supported", "property")
+    assert failures(result) == pytest.approx([1 / math.log(2)], rel=0.03)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x, V, d: dot(x, x) <= norm(x, V) * norm(x, V.inv()),
+        lambda x, V, d: det(V) <= (trace(V) / d) ** d,
+        lambda x, V, d: (
+            norm(sqrt(2) * x, V + Identity(d)) ** 2 >= 2 * (1 + least_eigenvalue(V)) * norm(x) ** 2
+        ),
+        lambda x, V, d: norm(V * x) <= largest_eigenvalue(V) * norm(x),
+        lambda x, V, d: sympy.Eq(det(V + x * x.T), det(V) * (1 + norm(x, V.inv()) ** 2)),
+    ],
+)
+def test_a_tie_between_the_sides_is_no_violation(function):
+    assert judged(inequality(x=vector(), V=positive_definite()), function).verdict == "supported"
+
+
+def test_a_statement_that_holds_only_for_scalars_is_refuted_with_a_true_witness():
+    result = judged(
+        inequality(x=vector(), A=matrix("d", "d")), lambda x, A: norm(A * x) <= norm(A.T * x)
+    )
+    x, A = (np.array(result.outcome.witness[name], dtype=float) for name in "xA")
+    assert result.verdict == "refuted"
+    assert np.linalg.norm(A @ x) > np.linalg.norm(A.T @ x)
+
+
+@pytest.mark.parametrize(
+    ("span", "function", "verdict"),
+    [
+        (nonnegative, lambda x: log(1 + x) < x, "refuted"),
+        (positive, lambda x: log(1 + x) < x, "proved"),
+        (positive, lambda x: x <= 10**9, "refuted"),  # beyond the search, and not beyond Z3
+        (between(0, 1), lambda x: x**2 < x, "refuted"),
+        (between(0, 1, strict=True), lambda x: x**2 < x, "proved"),
+        (integers(1), lambda x: x <= x**2, "proved"),
+        (real, lambda x: sympy.sin(x) ** 2 <= x**2, "supported"),
+        (real, lambda x: exp(x) <= exp(exp(x)), "proved"),
+        (real, lambda x: log(x) <= x, "inconclusive"),
+        (positive, lambda x: sympy.sin(1 / (7 * x - 3)) <= 1, "inconclusive"),
+        (positive, lambda x: assume(x < 0) or x <= 1, "inconclusive"),
+        (real, lambda x, c=constant(2): 2 * x <= x**2 + 1, "inconclusive"),
+    ],
+)
+def test_the_verdict_on_a_statement_about_one_real(span, function, verdict):
+    assert judged(inequality(x=span), function).verdict == verdict
+
+
+def test_the_page_shows_the_expression_that_is_checked():
+    @inequality(delta=between(0, 1, strict=True), lam=between(1))
+    def two_words(delta, lam, c=constant(0.1)):
+        """In words."""
+        assume(lam <= 1 / delta)
+        return c * delta <= lam
+
+    claim = two_words.claim("Lemma 1")
+    assert (claim.id, claim.title) == ("two-words", "Two words")
+    assert claim.statement == (
+        "In words.\n\nFor all 0 < δ < 1 and λ ≥ 1:\n\n$$\n"
+        r"\lambda \leq \frac{1}{\delta} \quad\Longrightarrow\quad \frac{\delta}{10} \leq \lambda"
+        "\n$$"
+    )
+
+
+def normal_tail(rng, runs, a):
+    return rng.standard_normal(runs) >= a
+
+
+def test_a_tail_bound_is_drawn_and_its_constant_fails_beyond_the_sharp_value():
+    bound = tail(a=[2, 1], at_most=lambda a, c=constant(1): c * exp(-(a**2) / 2))
+    result = bound(normal_tail).claim("Lemma 1").check("quick")["statement"]
+    exact = [math.erfc(a / math.sqrt(2)) / 2 for a in (1, 2)]
+    measured, limit = result.outcome.plot.series
+    assert result.verdict == "supported"
+    assert measured.y == pytest.approx(exact, rel=0.3)
+    assert limit.y == pytest.approx([math.exp(-1 / 2), math.exp(-2)])
+    assert 0.6 < failures(result)[0] / (exact[0] * math.exp(1 / 2)) < 1
+
+
+@pytest.mark.parametrize(
+    ("options", "verdict"),
+    [
+        ({"a": [1], "at_least": 0.15}, "supported"),  # the truth is 0.1587
+        ({"a": [1], "at_least": 0.17}, "refuted"),
+        ({"a": [1], "at_most": 0.17}, "supported"),
+        ({"a": [0, 1], "at_most": 0.17}, "refuted"),
+        ({"a": [1], "at_most": 0.16, "most_runs": 100}, "inconclusive"),
+        ({"a": [3], "at_most": 0.002}, "supported"),
+        ({"a": [1], "at_most": 2}, "vacuous"),
+        ({"a": [9], "at_most": 0.1}, "inconclusive"),  # never seen, so no control is caught
+    ],
+)
+def test_the_tool_chooses_enough_runs_to_settle_a_tail(options, verdict):
+    assert tail(**options)(normal_tail).claim("Lemma 1").check("quick").verdict == verdict
+
+
+def test_a_constant_in_the_event_gives_a_control_for_an_event_that_is_never_seen():
+    result = judged(tail(at_most=0.1), lambda rng, runs, c=constant(9): rng.random(runs) > c)
+    assert result.verdict == "supported"
+    assert 0.8 < failures(result)[0] < 0.9
+
+
+def test_a_sampler_that_returns_numbers_gets_no_verdict():
+    result = judged(tail(at_most=0.5), lambda rng, runs: rng.random(runs))
+    assert result.verdict == "inconclusive"
+    assert "one bool for each" in result.summary
+
+
+def test_lemmas_are_checks_of_a_larger_claim():
+    @inequality(x=real)
+    def square(x):
+        return 2 * x <= x**2 + 1
+
+    claim = tc.Claim("both", "Both", "", [square, tail(a=[1], at_most=0.3)(normal_tail)])
+    result = claim.check("quick")
+    assert (result["square"].verdict, result.verdict) == ("proved", "supported")
+    tc.testing.assert_holds(claim)
+    with pytest.raises(AssertionError, match="normal-tail refuted"):
+        tc.testing.assert_holds(tail(a=[1], at_most=0.1)(normal_tail))
+
+
+@pytest.mark.parametrize(
+    ("builder", "function", "cause"),
+    [
+        (inequality(x=real), lambda x, y: x <= y, "y has no range"),
+        (inequality(x=real, y=real), lambda x: x <= 1, "y has a range, but"),
+        (inequality(x=vector), lambda x: x <= 1, "call it"),
+        (inequality(x=real), lambda x: x == 1, r"sympy\.Eq"),
+        (inequality(x=real), lambda x: 0 <= x <= 1, "one comparison at a time"),
+        (inequality(x=real), lambda x: math.exp(x) >= x, "functions from SymPy"),
+        (inequality(x=real), lambda x: 0.1 * x <= x**2, "write rationals"),
+        (inequality(x=real), lambda x: x <= sympy.Symbol("y"), "y is not one of its arguments"),
+        (inequality(x=real), lambda x: x - x <= 1, "reduced the conclusion"),
+        (inequality(x=vector()), lambda x: x.T * x >= 0, r"dot\(x, y\)"),
+        (inequality(x=vector("n"), y=vector()), lambda x, y: dot(x, y) <= 1, "one length"),
+        (inequality(V=positive_definite()), lambda V: det(sqrt(V)) >= 0, "whole power"),
+        (inequality(x=vector(), d=positive), lambda x: norm(x) >= 0, "d is a size"),
+        (tail(at_most=0.1), lambda runs: runs, "rng and runs"),
+        (tail(at_most=0.1), lambda rng, runs, a: a, "a is not in the grid"),
+        (tail(a=[1], at_most=0.1), lambda rng, runs: runs, "a is in the grid"),
+        (tail(a=1, at_most=0.1), lambda rng, runs, a: a, "list of values"),
+        (tail(a=[1], at_most=lambda a: np.exp(-a)), lambda rng, runs, a: a, "SymPy's functions"),
+        (tail(at_most=0), lambda rng, runs: runs, "no number of runs"),
+    ],
+)
+def test_misuse_is_refused_when_the_lemma_is_defined(builder, function, cause):
+    function.__name__ = "lemma"
+    with pytest.raises(tc.InputError, match=cause):
+        builder(function)
+
+
+@pytest.mark.parametrize(
+    ("misuse", "cause"),
+    [
+        (lambda: assume(sympy.true), "inside"),
+        (lambda: constant(0), "cannot be 0"),
+        (lambda: constant("2"), "real number"),
+        (lambda: between(1, 0), "nothing between"),
+        (lambda: vector(0), "a size"),
+        (lambda: tail(a=[1]), "at_most or at_least"),
+        (lambda: inequality(normal_tail), "only ranges"),
+    ],
+)
+def test_a_misused_part_is_refused(misuse, cause):
+    with pytest.raises(tc.InputError, match=cause):
+        misuse()
