@@ -181,11 +181,26 @@ def test_a_witness_meets_the_assumptions_of_its_symbols():
     assert prove([q > 0], Abs(q**2 - 2) > 0, "").verdict == "inconclusive"
 
 
-def test_a_conclusion_that_sympy_settled_is_said_to_be_so():
-    assert "SymPy reduced" in prove([], x / x >= 1, "").summary
+@pytest.mark.parametrize(
+    ("conclusion", "as_written"),
+    [
+        (lambda: x / x >= 1, "`1/x` is undefined"),
+        (lambda: sympy.tan(x) ** 2 >= 0, "`tan(x)`"),
+        (lambda: abs(log(x)) >= 0, "`log(x)` is undefined"),
+        (lambda: Eq(sqrt(x) ** 2, x), "`sqrt(x)` is undefined"),
+        (lambda: x**2 >= 0, "proved"),
+        (lambda: a + 1 / a > 0, "proved"),
+        (lambda: sqrt(a) * exp(-x) / 2 > 0, "proved"),
+    ],
+)
+def test_a_conclusion_that_sympy_settled_is_judged_only_as_written(conclusion, as_written):
+    folded = prove([], conclusion(), "")
+    assert folded.verdict == "inconclusive"
+    assert "sympy.evaluate(False)" in folded.summary
     with sympy.evaluate(False):
-        as_written = x / x >= 1
-    assert "`1/x` is undefined" in prove([], as_written, "").summary
+        kept = conclusion()
+    outcome = prove([], kept, "")
+    assert as_written in f"{outcome.verdict}: {outcome.summary}"
 
 
 def test_a_hard_statement_ends_with_the_same_answer_at_either_limit(monkeypatch):

@@ -66,6 +66,12 @@ def prove(
     def outcome(verdict: Verdict, summary: str, **more: Any) -> Outcome:
         return Outcome(verdict, summary, domain, formal=claim.formal(), **more)
 
+    if claim.conclusion is sympy.true:
+        return outcome(
+            Verdict.INCONCLUSIVE,
+            "SymPy reduced the conclusion to `True` as it was written, which it does even where a "
+            "term is undefined. Build it inside `with sympy.evaluate(False):`.",
+        )
     against = _find(claim, whole, "false", fixed)
     if against.point is not None:
         witness = _written(against.point)
@@ -92,8 +98,6 @@ def prove(
             summary = "The premises contradict each other, so the statement says nothing."
         return outcome(Verdict.INCONCLUSIVE, summary)
     summary = "Z3 shows that it has no counterexample, and that its premises can hold."
-    if claim.conclusion is sympy.true:
-        summary = "SymPy reduced the conclusion to `True` as it was written, so Z3 never saw it."
     return outcome(Verdict.PROVED, summary)
 
 
