@@ -60,10 +60,20 @@ def test_a_finite_list_is_supported_or_refuted():
         "list",
         witness={"case": "wrong", "left": 2 / 3, "right": 1 / 3},
     )
-    verdicts = [
-        holds_throughout({"": (left, 5)}, "").verdict for left in (5 + 4e-9, 5 + 6e-9, math.nan)
-    ]
-    assert verdicts == ["supported", "refuted", "refuted"]
+    verdicts = [holds_throughout({"": (left, 5)}, "").verdict for left in (5 + 4e-9, 5 + 6e-9)]
+    assert verdicts == ["supported", "refuted"]
+
+
+@pytest.mark.parametrize(
+    "sides", [(math.nan, 5), (5, math.nan), (math.inf, 5), (math.inf,) * 2, (-math.inf,) * 2]
+)
+def test_a_case_that_is_not_finite_settles_nothing(sides):
+    assert holds_throughout({"odd": sides, "right": (1, 2)}, "").verdict == "inconclusive"
+    assert holds_throughout({"odd": sides, "wrong": (2, 1)}, "").witness["case"] == "wrong"
+
+
+def test_an_empty_list_supports_nothing():
+    assert holds_throughout({}, "").verdict == "inconclusive"
 
 
 def test_scalar_identities_report_everything():
