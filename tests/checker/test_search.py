@@ -107,9 +107,10 @@ def test_the_processor_rounds_to_nearest_afterwards():
     assert 1 + tiny == 1 == 1 - tiny
 
 
-def test_a_mistake_in_sides_is_not_taken_for_a_finding():
+@pytest.mark.parametrize("sides", [lambda x: (x < 2, True), lambda x: (x, [x]), lambda x: x])
+def test_a_mistake_in_sides_is_not_taken_for_a_finding(sides):
     with pytest.raises(TypeError, match="two numbers"):
-        search(TRIAL, UNIT, lambda x: (x < 2, True))
+        search(TRIAL, UNIT, sides)
 
 
 def test_examples_do_not_depend_on_what_is_imported(tmp_path, monkeypatch):

@@ -137,7 +137,8 @@ def _scrutinised(sides: Sides, case: Any, left: float, right: float, shake: bool
 
 
 def _two_reals(pair: Any) -> tuple[float, float]:
-    if np.shape(pair) != (2,) or any(isinstance(side, bool | np.bool_ | str) for side in pair):
+    is_pair = np.array(pair, object).shape == (2,) and not any(map(np.ndim, pair))
+    if not is_pair or any(isinstance(side, bool | np.bool_ | str) for side in pair):
         raise TypeError(f"`sides` must return two numbers, (left, right), not {pair!r}")
     return _real(pair[0]), _real(pair[1])
 
