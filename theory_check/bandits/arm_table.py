@@ -22,6 +22,9 @@ _GROUPED = re.compile(r"[-+−]?[1-9]\d?\d?[.,]\d{3}")
 _MISSING = re.compile(r"(?i)\W*+(n\W?a|null|none|missing)?\W*|#.*[!?]")
 # Neither a number nor plainly a name, such as 50%, $3, 1 200, 2 kg, 0.5kg, 1/2, 0.8] or yes.
 _VALUE = re.compile(r"(?i)[^\w#]*\d[\d.,'\s]*(\W*|\s\w+|[./]\d+\w*)|yes|no")
+# A number with more behind it, such as 0.2 # note, 1.0D-01 or 0.1+0.2j.
+_MEASURED = re.compile(r"\W*\d*\.\d")
+_OTHERWISE_SPLIT = re.compile(r"\.\d+[,;\s]+-?\d*\.\d+$")  # an arm with another delimiter
 _SUMMARY = re.compile(r"(?i)((grand )?totals?|sum|mean|average):?")
 
 
@@ -74,15 +77,16 @@ def parse_table(
     above, rows = rows[:start], rows[start:]
     if not rows:
         raise InputError("it holds a header and no arms")
-    if _SUMMARY.fullmatch(rows[-1].cells[0]):
-        raise InputError(f"{rows[-1]} could be a summary or an arm; delete it, or rename it")
     headings = above[-1].cells if above else []
     padded = zip_longest(headings, *(row.cells for row in rows), fillvalue="")
     columns = [column[1:] for column in padded]
-    is_text = [_is_text(column) for column in columns]
+    is_text = [_is_text(column, at) for at, column in enumerate(columns)]
     is_text[0] = (is_text[0] or _is_index(headings, rows)) if names is None else names
     kept = [at for at in range(len(columns)) if not is_text[at]]
     texts = [at for at in range(len(columns)) if is_text[at] and any(columns[at])]
+    labels = list(columns[texts[0]]) if texts else []
+    if _SUMMARY.fullmatch(rows[-1].cells[0]) or (labels and _SUMMARY.fullmatch(labels[-1])):
+        raise InputError(f"{rows[-1]} could be a summary or an arm; delete it, or rename it")
     require_size(len(rows), len(kept))
     notes = [f"{row} is a title or header" for row in above]
     for row in (row for row in every if row.is_comment):
@@ -92,7 +96,7 @@ def parse_table(
     notes += [f"column {at + 1} holds names or other text" for at in texts]
     notes += [f"column {at + 1} is empty" for at in range(len(columns)) if not any(columns[at])]
     arms = _numbers(rows, kept, delimiter, thousands)
-    return ArmTable(arms, list(map(str, rows)), list(columns[texts[0]]) if texts else [], notes)
+    return ArmTable(arms, list(map(str, rows)), labels, notes)
 
 
 def _rows(text: str, delimiter: str, strict: bool = True) -> list[_Row]:
@@ -131,6 +135,8 @@ def _first_arm(rows: list[_Row], header: bool | None) -> int:
         values = [cell for column, cell in enumerate(row.cells) if column in numeric]
         if any(values) and all(map(_MISSING.fullmatch, values)):
             return False
+        if len(row.cells) < width and _OTHERWISE_SPLIT.search(row.cells[-1]):
+            return False
         return not row.numeric or (len(row.cells) < width and row.numeric[0] > 0)
 
     top = list(takewhile(is_words, rows))
@@ -151,7 +157,8 @@ def _is_header(first: _Row, last: _Row) -> bool:
     if not first.cells[0] and (last.cells[0].isdecimal() or (last.cells[0] and last.numeric[0])):
         return True  # as pandas writes it, over its index
     headings = [first.cells[column] for column in first.numeric]
-    if _counts_up(headings) and headings != ["1"]:
+    lacks_name = len(last.numeric) == len(first.cells) < len(last.cells) and not last.numeric[0]
+    if lacks_name or (_counts_up(headings) and headings != ["1"]):
         raise InputError(f"{first} could be a header or an arm; pass --header or --no-header")
     return False
 
@@ -162,9 +169,10 @@ def _counts_up(cells: list[str]) -> bool:
     return starts and cells == [str(int(cells[0]) + step) for step in range(len(cells))]
 
 
-def _is_text(column: tuple[str, ...]) -> bool:
+def _is_text(column: tuple[str, ...], place: int) -> bool:
     words = [cell for cell in column if not _MISSING.fullmatch(cell)]
-    has_values = any(map(_NUMBER.fullmatch, words)) or all(map(_VALUE.fullmatch, words))
+    values = (_VALUE.fullmatch(cell) or (place and _MEASURED.match(cell)) for cell in words)
+    has_values = any(map(_NUMBER.fullmatch, words)) or all(values)
     return not (has_values and any(column))
 
 
