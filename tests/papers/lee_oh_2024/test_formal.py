@@ -1,5 +1,5 @@
-import hashlib
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,55 +8,24 @@ from theory_check.checker.provers.kernel import statement_names
 from theory_check.cli import main
 from theory_check.papers.formal import FOLDER, PROOFS
 from theory_check.papers.lee_oh_2024 import CLAIM_IDS, load_claims
+from theory_check.papers.lee_oh_2024.compared import COMPARED, digests, guarded, theorems
 from theory_check.papers.lee_oh_2024.replaced import REPLACED
 from theory_check.papers.lee_oh_2024.studies import load_studies
 
 CLAIMS = load_claims()
 
-# When one of these changes, read the page's statement and its departures beside the Coq again.
-# The page must say no more than Coq does. Only then write the new digest here.
-COMPARED = {
-    "Definitions.v": "12cd0eef",
-    "concentration": "91d62505",
-    "optimism": "dccea043",
-    "linphe-equivalence": "7902f8d3",
-    "regret-scaling": "c43b83d1",
-    "ensemble-regret": "5c2bde47",
-    "linphe-regret": "934a5aaf",
-    "linucb-regret": "4021474a",
-    "closed-form": "4162bb3d",
-    "self-normalised": "07ae86a2",
-    "ridge-ellipsoid": "9dda09db",
-    "gaussian-norm": "cdc0ad90",
-    "sufficient-optimism": "1e7c04aa",
-    "anti-concentration": "cab54943",
-    "hoeffding": "3c2974cf",
-    "elliptical-potential": "938cebe9",
-    "markov-step": "468d6c34",
-    "other-perturbations": "752610ac",
-    "second-moment": "d7ccdb66",
-}
-
-
-def digest(*texts):
-    return hashlib.sha256(" ".join(" ".join(texts).split()).encode()).hexdigest()[:8]
-
-
-def theorems(claim):
-    checks = [check for check in claim.checks if check.kind == "kernel"]
-    return [control.changes["falsified"] for check in checks for control in check.controls]
-
-
-def digests():
-    found = {"Definitions.v": digest(PROOFS.text("Definitions"))}
-    for claim in filter(theorems, CLAIMS):
-        formal = [PROOFS.definition("Statements", each.name) for each in theorems(claim)]
-        found[claim.id] = digest(claim.statement, *formal)
-    return found
-
 
 def test_each_page_has_been_compared_with_its_coq_statements():
-    assert digests() == COMPARED
+    found = dict(item for claim in filter(theorems, CLAIMS) for item in digests(claim).items())
+    assert found == COMPARED
+
+
+def test_a_false_lemma_on_the_page_is_not_proved_by_the_true_one():
+    (true,) = load_claims(["sufficient-optimism"])
+    planted = replace(true, statement=true.statement.replace(r"\le c", r"\le 2c"))
+    outcome = guarded(planted).checks[0].test(None)
+    assert outcome.verdict == "inconclusive"
+    assert "`sufficient-optimism` has changed" in outcome.summary
 
 
 def test_every_coq_statement_is_on_a_page_and_one_claim_has_none():
