@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from theory_check.checker.model import Outcome, Verdict
+from theory_check.checker.model import Margin, Outcome, Verdict
 from theory_check.checker.statistics import distributions as laws
 
 ALARM = 1e-4
@@ -24,8 +24,9 @@ def test_a_supported_law_reports_everything():
     upper = 0.00123 + massart(10_000, 0.01)
     assert shifted(0.00123) == Outcome(
         Verdict.SUPPORTED,
-        "The distribution of 10,000 samples is 0.0012 from the claimed one. With 99% confidence "
-        "the true difference is at most 0.018, and the tolerance is 0.02.",
+        "The distribution function of 10,000 samples strays from the claimed one by 0.0012 at "
+        "most. The test allows 0.02.",
+        margin=Margin(pytest.approx(0.00123), most=0.02, limits=pytest.approx((0, upper))),
         samples=10_000,
         closeness=pytest.approx(0.0615),
         detects="a distribution function that is wrong by 0.038",
@@ -49,12 +50,10 @@ def test_the_verdict_changes_at_massarts_bands():
 
 def test_other_verdicts_explain_themselves():
     refuted = shifted(0.5)
-    assert refuted.summary.endswith(
-        "one. Chance would not do that, at this check's false-alarm rate."
-    )
+    assert refuted.summary.endswith("most. Luck cannot explain that.")
     assert refuted.witness == refuted.measured
     needed = 10_000 * (massart(10_000, 0.01) / 0.005) ** 2
-    assert shifted(0.01).summary.endswith(f"0.02. About {needed:,.0f} samples would settle it.")
+    assert shifted(0.01).summary.endswith(f"tell. About {needed:,.0f} would settle it.")
 
 
 def test_sample_sizes_leave_room_for_bad_luck():
@@ -84,7 +83,7 @@ def test_equal_laws_report_everything():
     )
     assert (outcome.verdict, outcome.samples) == (Verdict.SUPPORTED, 10_000)
     assert outcome.summary.startswith(
-        "Over 10,000 runs of each, the frequencies differ most for c, by 0.012. With"
+        "Over 10,000 runs of each, the frequencies differ most for c, by 0.012. The test"
     )
     gap = 2**0.5 * (massart(10_000, ALARM / 3) + massart(10_000, 0.02))
     assert laws.detectable_gap(10_000, 3, ALARM) == pytest.approx(gap)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from theory_check.checker.model import Outcome, Verdict
+from theory_check.checker.model import Margin, Outcome, Verdict
 from theory_check.checker.statistics import exponents
 from theory_check.checker.statistics.exponents import Slope
 
@@ -62,10 +62,12 @@ def test_the_runs_are_the_fewest_that_leave_room_for_bad_luck(variation):
 def test_a_supported_exponent_reports_everything():
     assert exponents.exponent_at_most(Slope(0.5, 0.02, 0.44, 0.6, 80), 0.5, "T") == Outcome(
         Verdict.SUPPORTED,
-        "The exponent of T is 0.500 (approximate 99% limits 0.440 and 0.600), against 0.5 + 0.1.",
+        "The measured exponent of T is 0.500. The claim allows 0.5, and the test adds 0.1 for "
+        "lower-order terms.",
+        margin=Margin(0.5, most=0.6, limits=(0.44, 0.6), approximate=True),
         samples=80,
         detects="an exponent of 0.707",
-        blind_spot="Growth beyond the range tried, and logarithmic factors.",
+        blind_spot="A fitted exponent misses logarithms, and growth beyond the range tried.",
         measured={"slope": 0.5, "lower": 0.44, "upper": 0.6, "limit": 0.6},
     )
 
@@ -73,12 +75,12 @@ def test_a_supported_exponent_reports_everything():
 def test_an_exponent_is_never_refuted():
     above = exponents.exponent_at_most(Slope(0.7, 0.02, 0.61, 0.8, 80, False), 0.5, "T")
     assert (above.verdict, above.rejects) == (Verdict.INCONCLUSIVE, True)
-    assert above.summary.endswith("(99% limits 0.610 and 0.800), against 0.5 + 0.1.")
+    assert above.margin == Margin(0.7, most=0.6, limits=(0.61, 0.8), approximate=False)
     astride = exponents.exponent_at_most(Slope(0.65, 0.02, 0.6, 0.8, 80), 0.5, "T")
     assert (astride.verdict, astride.rejects) == (Verdict.INCONCLUSIVE, False)
-    assert astride.summary.endswith("0.1. At this slope about 720 runs would settle it.")
+    assert astride.summary.endswith("terms. At this slope about 720 runs would settle it.")
     assert exponents.exponent_at_most(Slope(0.6, 0.02, 0.5, 0.7, 80), 0.5, "T").summary.endswith(
-        "0.1."
+        "terms."
     )
 
 

@@ -41,7 +41,7 @@ def test_an_approximate_limit_never_refutes(value, verdict, contradicted, advice
         {"value": value, "lower": value - 0.2327, "upper": value + 0.2327}, abs=1e-4
     )
     assert (outcome.samples, outcome.closeness) == (10_000, value - 1)
-    assert outcome.summary.startswith(f"It is {value:.2f} ± 0.23 (approximate")
+    assert outcome.summary.startswith(f"It is {value:.2f} ± 0.23. The claim allows 1.")
     assert outcome.blind_spot
 
 

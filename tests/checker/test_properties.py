@@ -4,7 +4,7 @@ import hypothesis
 import numpy as np
 from hypothesis import strategies as st
 
-from theory_check.checker.model import Outcome, Trial, Verdict
+from theory_check.checker.model import Margin, Outcome, Trial, Verdict
 from theory_check.checker.search.properties import _settings, agreement, search
 
 TRIAL = Trial(np.random.SeedSequence(0), 0)
@@ -29,17 +29,18 @@ def against(limit):
 def test_a_search_reports_how_close_it_came():
     assert search(TRIAL, numbers(-1, 2), against(8), 50, [Number(4), Number(6)]) == Outcome(
         Verdict.SUPPORTED,
-        "No violation in 6 examples; the search came to 0.250 of equality, "
-        "and a case built to be tight to 0.750.",
+        "None of 6 examples broke it. In the worst case found, the left side was 25% of "
+        "the right, and in a case built to be tight, 75%.",
+        margin=Margin(0.75, most=1, is_share=True),
         samples=6,
         closeness=0.75,
-        blind_spot="A violation outside the ranges searched, or in a corner that was missed.",
+        blind_spot="A search can miss a violation outside its ranges, or in a small corner.",
         measured={"closest_found": 0.25, "closest": 0.75},
     )
-    assert search(TRIAL, numbers(0, 7), against(8), 50, [Number(2)]).summary.endswith("0.250.")
+    assert search(TRIAL, numbers(0, 7), against(8), 50, [Number(2)]).summary.endswith("25%.")
     for limit in (0, 5):
         summary = search(TRIAL, numbers(-2, -1), against(limit), 50).summary
-        assert summary == "No violation in 2 examples; the search came to 0.000 of equality."
+        assert summary.endswith("the left side was 0% of the right.")
 
 
 def test_a_violation_is_shrunk():

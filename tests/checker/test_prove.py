@@ -152,7 +152,7 @@ def test_what_would_be_misread_is_refused(premises, conclusion, anchor, cause):
 
 
 def test_proofs_and_refutations_report_everything():
-    summary = "Z3 shows that it has no counterexample, and that its premises can hold."
+    summary = "The solver Z3 proved it for all values, and found that its premises can hold."
     formal = ["for    a positive", "given  x > a", "then   x > 0"]
     assert prove((each for each in [x > a]), x > 0, "all x") == Outcome(
         Verdict.PROVED, summary, "all x", formal=formal

@@ -29,7 +29,10 @@ def test_a_ball_holds_the_value():
 def test_arb_certifies_only_what_is_certain():
     third, ball = intervals.ball(Rational(1, 3)), flint.arb
     cases = {"far": (ball(1), ball(8)), "near": (third, 2 * third), "small": (ball(2), ball(10))}
-    summary = "Arb certifies 3 comparisons. The closest is near: 0.33333 ≤ 0.66667."
+    summary = (
+        "Interval arithmetic, which allows for all rounding, confirms 3 comparisons. "
+        "The closest is near: 0.33333 ≤ 0.66667."
+    )
     assert intervals.certify(cases, "d") == Outcome(
         Verdict.PROVED, summary, "d", closeness=pytest.approx(0.5)
     )
@@ -51,7 +54,7 @@ def test_a_finite_list_is_supported_or_refuted():
         "It holds in all 3 cases.",
         "list",
         closeness=0.75,
-        blind_spot="Any case that is not on the list.",
+        blind_spot="Only the listed cases were tried.",
     )
     assert holds_throughout({"zero": (0, 0)}, "").closeness is None
     assert holds_throughout(cases | {"wrong": (2 / 3, 1 / 3)}, "list") == Outcome(
@@ -77,7 +80,7 @@ def test_an_empty_list_supports_nothing():
 
 
 def test_scalar_identities_report_everything():
-    summary = "SymPy reduces the difference of the two sides to zero."
+    summary = "The two sides are equal: SymPy simplified their difference to 0."
     assert identities([(log(a * b), log(a) + log(b))], "all") == Outcome(
         Verdict.PROVED, summary, "all", formal=["log(a*b)  =  log(a) + log(b)"]
     )

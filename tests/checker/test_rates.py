@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from theory_check.checker.model import Outcome, Verdict
+from theory_check.checker.model import Margin, Outcome, Verdict
 from theory_check.checker.statistics import rates
 from theory_check.checker.statistics.quantiles import thresholds
 from theory_check.checker.statistics.rates import Tally
@@ -57,8 +57,13 @@ def test_a_supported_ceiling_reports_everything():
     measured = {"hits": 2, "runs": 1000, "allowed": [0, 0.05]}
     assert rates.at_most(Tally(2, 1000), 0.05, ALARM, "it broke") == Outcome(
         Verdict.SUPPORTED,
-        "Runs in which it broke: 2 of 1,000. With 99% confidence the rate is at most "
-        f"{limit(2, 1000, 'less'):.3g}, and 0.05 is allowed.",
+        "In 0.2% of 1,000 runs, it broke. The claim allows 5%.",
+        margin=Margin(
+            0.002,
+            most=0.05,
+            limits=pytest.approx((limit(2, 1000, "greater"), limit(2, 1000, "less"))),
+            is_share=True,
+        ),
         samples=1000,
         closeness=pytest.approx(0.04),
         detects=f"a rate above {math.ceil(1e4 * rates.detectable_rate(0.05, 1000, ALARM)) / 1e4:g}",
@@ -72,10 +77,8 @@ def test_a_supported_ceiling_reports_everything():
 
 def test_a_floor_is_the_mirror_image():
     outcome = rates.at_least(Tally(500, 1000), 0.2, ALARM, "it held")
-    assert outcome.summary == (
-        "Runs in which it held: 500 of 1,000. With 99% confidence the rate is at least "
-        f"{limit(500, 1000, 'greater'):.3g}, and 0.2 is required."
-    )
+    assert outcome.summary == "In 50% of 1,000 runs, it held. The claim needs 20%."
+    assert outcome.margin.used == 0.4
     assert (
         outcome.detects
         == f"a rate below {math.floor(1e3 * (1 - rates.detectable_rate(0.8, 1000, ALARM))) / 1e3:g}"
@@ -87,26 +90,22 @@ def test_a_floor_is_the_mirror_image():
 def test_a_refutation_gives_the_limit_that_it_rests_on():
     high = rates.at_most(Tally(50, 100), 0.1, 1.234e-4, "it broke")
     low = rates.at_least(Tally(50, 100), 0.9, 1.234e-4, "it held")
-    opening, least = (
-        "50 of 100. But for a chance of 0.00012, the rate is",
-        limit(50, 100, "greater", 1.234e-4),
-    )
-    assert high.summary.endswith(f"{opening} at least {least:.3g}, and 0.1 is allowed.")
-    assert low.summary.endswith(f"{opening} at most {1 - least:.3g}, and 0.9 is required.")
+    least, ending = 100 * limit(50, 100, "greater", 1.234e-4), "but for a chance of 0.00012."
+    assert high.summary.endswith(f"the true rate is at least {least:.3g}%, {ending}")
+    assert low.summary.endswith(f"the true rate is at most {100 - least:.3g}%, {ending}")
     assert high.witness == {"hits": 50, "runs": 100, "allowed": [0, 0.1]}
 
 
 def test_an_equality_and_a_range_give_both_limits():
     tally, lower, upper = Tally(500, 1000), limit(500, 1000, "greater"), limit(500, 1000, "less")
-    opening = (
-        f"Runs in which x: 500 of 1,000. The 99% limits are {lower:.3g} and {upper:.3g}, "
-        "and the claim is"
-    )
+    opening = "In 50% of 1,000 runs, x. The claim is"
     equal = rates.between(tally, 0.51234, 0.51234, ALARM, "x", tolerance=0.1)
-    assert (equal.summary, equal.closeness) == (f"{opening} 0.5123. The tolerance is 0.1.", None)
+    assert equal.summary == f"{opening} 51.2%, and is tested to within 10%."
+    assert (equal.closeness, equal.margin.used) == (None, pytest.approx(0.1234))
+    assert equal.margin.limits == pytest.approx((lower, upper))
     ranged = rates.between(tally, 0.4, 0.7, ALARM, "x")
     above, below = (rates.detectable_rate(each, 1000, ALARM / 2) for each in (0.7, 0.6))
-    assert (ranged.summary, ranged.closeness) == (f"{opening} 0.4 to 0.7.", 0.8)
+    assert (ranged.summary, ranged.closeness) == (f"{opening} 40% to 70%.", 0.8)
     assert ranged.detects == (
         f"a rate above {math.ceil(1e3 * above) / 1e3:g} or below "
         f"{math.floor(1e3 * (1 - below)) / 1e3:g}"
@@ -123,18 +122,25 @@ def test_a_limit_that_nothing_could_break_is_vacuous():
         Verdict.VACUOUS,
         None,
     )
-    assert ceiling.summary.startswith("The limit is not below 1. Runs")
-    assert floor.summary.startswith("The floor is not above 0. Runs")
+    assert ceiling.summary.startswith("The claim allows a chance of 1 or more, so nothing")
+    assert floor.summary.startswith("The claim needs no chance above 0, so nothing")
     assert ceiling.detects == "no rate, in so few runs"
+
+
+def test_a_limit_too_small_to_sample_is_not_called_the_rate():
+    assert rates.at_most(Tally(0, 50_000), 1e-21, ALARM, "it broke").summary == (
+        "Of 50,000 runs, there was none in which it broke. The claim allows 1e-21. "
+        "Sampling cannot confirm that: it would take more than 1e13 runs."
+    )
 
 
 def test_an_inconclusive_verdict_says_how_many_runs_would_settle_it():
     assert math.log(0.01) / math.log(0.95) == pytest.approx(89.8, abs=0.1)
     summary = rates.at_most(Tally(0, 85), 0.05, ALARM, "").summary
-    assert summary.endswith("allowed. At this rate about 90 runs would settle it.")
+    assert summary.endswith("to tell. At this rate about 90 would settle it.")
     summary = rates.at_most(Tally(10**12, 2 * 10**12), 0.5, ALARM, "").summary
     assert summary.endswith(". The rate is on its limit, where no number of runs would settle it.")
-    needed = int(rates.at_most(Tally(20, 100), 0.25, ALARM, "").summary.split()[-5])
+    needed = int(rates.at_most(Tally(20, 100), 0.25, ALARM, "").summary.split()[-4])
     assert limit(needed // 5, needed, "less") < 0.2505 < limit(needed // 6, needed * 5 // 6, "less")
 
 

@@ -271,7 +271,7 @@ def test_the_case_nearest_to_failing_speaks_for_all():
     }
     assert all_of(parts) == Outcome(
         Verdict.REFUTED,
-        "Of 3 cases, the nearest to failing is “near”. Near.",
+        "Near. That is the worst of 3 cases: “near”.",
         gist="Near.",
         samples=7,
         closeness=0.5,

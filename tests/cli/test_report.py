@@ -39,7 +39,7 @@ def test_every_claim_holds_and_every_link_leads_somewhere(report):
     pages = " ".join(page.read_text(encoding="utf-8") for page in report.glob("*.md"))
     files = {path.relative_to(report).as_posix() for path in report.rglob("[!.]*.*")}
     assert "\\_{" not in pages
-    assert set(re.findall(r"\]\(([^)#]+)", pages)) == files
+    assert set(re.findall(r"\]\(([^)#]+)", pages)) == files - {"index.html"}
 
 
 def test_workers_and_other_claims_change_nothing(report, tmp_path):

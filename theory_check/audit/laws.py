@@ -30,7 +30,7 @@ def _finding(probe: Probe, departure: Departure) -> Outcome:
         short = len(history.pulls) <= 5 and history.scenario.dim <= 10
         witness |= {"x": history.arms, "y": history.rewards} if short else {}
     summary = f"{where} {departure.seen}{setup}. {departure.cause}".strip()
-    return Outcome(Verdict.REFUTED, summary, witness=witness)
+    return Outcome(Verdict.REFUTED, summary, gist=departure.cause, witness=witness)
 
 
 def _judge(

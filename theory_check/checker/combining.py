@@ -32,7 +32,7 @@ def all_of(parts: Mapping[str, Outcome]) -> Outcome:
         return closest.having(parts=parts)
     sampled = [part.samples for part in parts.values() if part.samples is not None]
     return closest.having(
-        summary=f"Of {len(parts)} cases, the nearest to failing is “{name}”. {closest.summary}",
+        summary=f"{closest.summary} That is the worst of {len(parts)} cases: “{name}”.",
         gist=closest.gist or closest.summary,
         detects=_detected(parts),
         samples=sum(sampled) if sampled else None,

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -52,6 +53,29 @@ class Verdict(StrEnum):
         return self.is_support or self in (Verdict.REFUTED, Verdict.INCONCLUSIVE)
 
 
+@dataclass(frozen=True)
+class Margin:
+    """What a test found, and the range that the claim allows."""
+
+    found: float
+    least: float = -math.inf
+    most: float = math.inf
+    limits: tuple[float, float] | None = None
+    """One-sided 99% limits on the true value."""
+    is_share: bool = False
+    approximate: bool = False
+
+    @property
+    def used(self) -> float:
+        """How much of the range it took up: 1 at its end, and NaN where no ratio can say."""
+        if self.least == -math.inf:
+            return self.found / self.most if self.most > 0 else math.nan
+        if self.most == math.inf:
+            return self.least / self.found if self.found > 0 else math.inf
+        width = self.most - self.least
+        return abs(2 * self.found - self.least - self.most) / width if width else math.nan
+
+
 @dataclass(frozen=True, repr=False)
 class Outcome:
     """The result of one test. Its sentences state what was seen, whatever the verdict."""
@@ -77,7 +101,8 @@ class Outcome:
     parts: Mapping[str, "Outcome"] = field(default_factory=dict)
     plot: Plot | None = None
     exhibits: Sequence[Plot | Table] = ()
-    """Tables and further plots for the page. They may hold timings, so they are not recorded."""
+    """Tables and further plots for the page."""
+    margin: Margin | None = None
 
     def __repr__(self) -> str:
         return f"<Outcome {self.verdict}: {self.summary}>"

@@ -65,6 +65,8 @@ class Paper:
     """Experiments beyond the claims, under the name of the least profile that runs them."""
     featured: str = ""
     """The check, as `claim.check`, that shows how loose the main result is."""
+    unchecked: Sequence[str] = ()
+    """Sentences for the summary, on what no check covers."""
     proofs: Development | None = None
     """Its Coq development, with the folder that holds it."""
     trusted_files: Sequence[str] = ()

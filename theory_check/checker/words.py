@@ -1,6 +1,7 @@
 """Numbers as they appear in sentences."""
 
 import re
+from collections.abc import Sequence
 from decimal import ROUND_CEILING, Context
 
 
@@ -18,6 +19,19 @@ def outward(value: float, rounding: str = ROUND_CEILING, digits: int = 3) -> flo
 
 def percent(share: float, digits: int = 2) -> str:
     return f"{number(100 * share, digits if abs(share) < 0.995 else 3)}%"
+
+
+def chance(share: float) -> str:
+    """A probability as a percentage, unless that would hide how near to 0 or 1 it is."""
+    if 0 < share < 1e-5:
+        return number(share)
+    if 0 < 1 - share < 1e-3:
+        return f"1 − {number(1 - share)}"
+    return percent(share, 3)
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def verbatim(text: str) -> str:

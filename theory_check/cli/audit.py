@@ -34,5 +34,5 @@ def run(options: Namespace) -> int:
         )
     subject = f"The law {options.law}" if options.law else "With no --law, only the interface"
     print(f"{subject} is {result.verdict}: {counted(len(result.findings), 'finding')}.")
-    print(f"The report is {options.out / 'README.md'}")
+    print(f"Open {options.out / 'index.html'}, or README.md beside it.")
     return exit_status([Verdict(result.verdict)])

@@ -34,7 +34,7 @@ def run(options: Namespace) -> int:
         outcomes, reused = backlog.finish(workers)
         findings = replace(
             programme.findings(outcomes, options.out),
-            arms=arms.facts if arms else "",
+            problem_facts=arms.facts if arms else "",
             claim_files=options.claims,
             reused=reused,
         )

@@ -41,7 +41,8 @@ def certify(cases: Mapping[str, tuple[flint.arb, flint.arb]], domain: str) -> Ou
             return Outcome(Verdict.INCONCLUSIVE, f"The intervals overlap at {name}.", domain)
     name, (left, right) = max(cases.items(), key=lambda case: _closeness(*case[1]))
     summary = (
-        f"Arb certifies {counted(len(cases), 'comparison')}. The closest is {name}: "
+        "Interval arithmetic, which allows for all rounding, confirms "
+        f"{counted(len(cases), 'comparison')}. The closest is {name}: "
         f"{number(float(left), 5)} ≤ {number(float(right), 5)}."
     )
     return Outcome(Verdict.PROVED, summary, domain, closeness=_closeness(left, right))

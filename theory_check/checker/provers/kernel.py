@@ -83,7 +83,7 @@ def prove(
         axioms = _audit(coq, names)
     return Outcome(
         Verdict.PROVED,
-        f"Coq's kernel accepted {', '.join(map(verbatim, names))}, with no admitted step.",
+        f"Coq checked every step of the proof of {', '.join(map(verbatim, names))}.",
         setting="all values that meet the hypotheses",
         formal=[*printed, "Axioms that the development uses:", *(axioms or ["none"])],
     )

@@ -97,7 +97,7 @@ def prove(
         if not example.doubt:
             summary = "The premises contradict each other, so the statement says nothing."
         return outcome(Verdict.INCONCLUSIVE, summary)
-    summary = "Z3 shows that it has no counterexample, and that its premises can hold."
+    summary = "The solver Z3 proved it for all values, and found that its premises can hold."
     return outcome(Verdict.PROVED, summary)
 
 

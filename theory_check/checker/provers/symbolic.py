@@ -24,7 +24,10 @@ def identities(
     """
     pairs = list(pairs)
     formal = [f"{left}  =  {right}" for left, right in pairs]
-    verdict, summary = Verdict.PROVED, "SymPy reduces the difference of the two sides to zero."
+    verdict, summary = (
+        Verdict.PROVED,
+        "The two sides are equal: SymPy simplified their difference to 0.",
+    )
     if not formal:
         return Outcome(Verdict.INCONCLUSIVE, "There is no identity to prove.", domain)
     for pair in pairs:

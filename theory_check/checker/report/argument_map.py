@@ -1,85 +1,190 @@
 """The map of the argument: what rests on what."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 from theory_check.checker.model import Verdict
-from theory_check.checker.report.figures import new_figure, png
-from theory_check.checker.report.findings import Findings
+from theory_check.checker.report.figures import INK, lettering, new_figure, png
 from theory_check.checker.report.layout import layout
+from theory_check.checker.report.markup import one_line
 from theory_check.checker.results import ClaimResult
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 MAP = "figures/map.png"
-MAIN_THEOREM = "ensemble-regret"
 
-_FILLS = {
-    Verdict.PROVED: "#5BBF8A",
-    Verdict.SUPPORTED: "#DDF1D9",
-    Verdict.REFUTED: "#F4A582",
-    Verdict.INCONCLUSIVE: "#FEE08B",
+_COLOURS = {  # fill and edge
+    Verdict.PROVED: ("#D3EEDC", "#2E7D4F"),
+    Verdict.SUPPORTED: ("#E2EEF8", "#2F6FA3"),
+    Verdict.REFUTED: ("#FADBD2", "#B93815"),
+    Verdict.INCONCLUSIVE: ("#FDEFC6", "#A66F00"),
 }
-_NO_EVIDENCE = "#E0E0E0"
-
-
-def map_section(findings: Findings) -> Iterator[str]:
-    if not findings.claims:
-        return
-    yield "## The map of the argument"
-    yield f"![What rests on what, coloured by verdict]({MAP})"
+_NO_EVIDENCE = ("#EEEEEE", "#777777")
+_ERRATUM = {"marker": "D", "ms": 7, "mfc": "#D55E00", "mec": "white", "ls": "none"}
+_BOX, _PITCH, _LINE, _MARGIN, _LEGEND = 1.5, 1.95, 0.165, 0.1, 0.4  # inches
 
 
 class Node(NamedTuple):
     """What the map shows of a claim. It goes to a worker, where a user's own code cannot."""
 
     id: str
-    source: str
+    name: Sequence[str]
+    topic: Sequence[str]
     verdict: Verdict
-    premises: list[str]
-
-    @classmethod
-    def of(cls, result: ClaimResult) -> Self:
-        claim = result.claim
-        return cls(claim.id, claim.source, result.verdict, list(result.premises))
+    premises: Sequence[str]
+    corrected: bool
 
 
-def draw_map(claims: Sequence[Node]) -> bytes:
+class Region(NamedTuple):
+    """Where a claim is in the picture, as shares of its width and height."""
+
+    id: str
+    label: str
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class ArgumentMap:
+    """Measured in inches from the top left corner."""
+
+    nodes: Sequence[Node]
+    main: str
+    centres: dict[str, tuple[float, float]]
+    routes: dict[tuple[str, str], list[tuple[float, float]]]
+    box_height: float
+    width: float
+    height: float
+
+    def regions(self) -> list[Region]:
+        return [
+            Region(
+                node.id,
+                " ".join([*node.name, *node.topic]),
+                (self.centres[node.id][0] - _BOX / 2) / self.width,
+                (self.centres[node.id][1] - self.box_height / 2) / self.height,
+                _BOX / self.width,
+                self.box_height / self.height,
+            )
+            for node in self.nodes
+        ]
+
+
+def argument_map(results: Sequence[ClaimResult], main: str = "") -> ArgumentMap:
+    shown = {each.claim.id for each in results}
+    nodes = [
+        Node(
+            each.claim.id,
+            _lines(each.claim.source, 17),
+            _lines(each.claim.topic or each.claim.id, 22),
+            each.verdict,
+            [name for name in each.premises if name in shown],
+            bool(each.errata),
+        )
+        for each in results
+    ]
+    graph = layout({node.id: node.premises for node in nodes})
+    box_height = _LINE * max(len(node.name) + len(node.topic) for node in nodes) + 0.1
+    row = box_height + 0.16
+    span = _PITCH * max(column for column, _ in graph.places.values())
+    width = max(span + _BOX + 2 * _MARGIN, 7.0)
+
+    def point(column: int, depth: float) -> tuple[float, float]:
+        return (width - span) / 2 + column * _PITCH, _MARGIN + depth * row
+
+    return ArgumentMap(
+        nodes,
+        main,
+        {name: point(*place) for name, place in graph.places.items()},
+        {ends: [point(*each) for each in route] for ends, route in graph.routes.items()},
+        box_height,
+        width,
+        graph.depth * row + _MARGIN + _LEGEND,
+    )
+
+
+def _lines(text: str, width: int) -> list[str]:
+    """Wrapped and not cut, since a lemma's number often comes last. It stays with its word."""
+    words = one_line(text).split()
+    tied = "".join(("\xa0" if word[0].isdigit() else " ") + word for word in words).strip()
+    lines = textwrap.wrap(tied, width)
+    return lines if len(lines) <= 6 else [*lines[:3], "…", *lines[-2:]]
+
+
+def draw_map(plan: ArgumentMap) -> bytes:
+    from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
 
-    places = layout({each.id: each.premises for each in claims})
-    heights = [height for _, height in places.values()]
-    figure = new_figure(13, 6.5 if len(claims) > 4 else 2.5)
-    axes = figure.add_axes((0, 0.08, 1, 0.92))
-    axes.set(
-        xlim=(-0.5, max(x for x, _ in places.values()) + 0.5),
-        ylim=(max(heights) + 0.06, min(heights) - 0.06),
-    )
+    figure = new_figure(plan.width, plan.height)
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, plan.width), ylim=(plan.height, 0))
     axes.axis("off")
-    boxes = {}
-    for each in claims:
-        box: dict[str, object] = {
-            "boxstyle": "round,pad=0.3",
-            "fc": _FILLS.get(each.verdict, _NO_EVIDENCE),
-            "ec": "#444",
-        }
-        box["lw"] = 2.5 if each.id == MAIN_THEOREM else 1
-        label = f"{each.id}\n{textwrap.shorten(each.source, 30)}".replace("$", r"\$")
-        boxes[each.id] = axes.text(
-            *places[each.id], label, ha="center", va="center", size=9.5, bbox=box, zorder=3
-        )
-    arrow = {"arrowstyle": "-|>", "color": "#666", "lw": 0.9, "shrinkA": 5, "shrinkB": 5}
-    for each in claims:
-        for name in each.premises:
-            axes.annotate(
-                "",
-                (0, 0.5),
-                (1, 0.5),
-                boxes[each.id],
-                boxes[name],
-                arrowprops=arrow,
-                zorder=4,
-            )
-    shown = [verdict for verdict in Verdict if any(each.verdict is verdict for each in claims)]
-    handles = [Patch(fc=_FILLS.get(each, _NO_EVIDENCE), ec="#444", label=each) for each in shown]
-    figure.legend(handles=handles, loc="lower center", ncols=len(handles), frameon=False)
+    needed = _needed(plan)
+    for (_, user), route in plan.routes.items():
+        _draw_arrow(axes, route, strong=user in needed or not needed)
+    for node in plan.nodes:
+        _draw_node(axes, node, plan)
+    verdicts = [each for each in Verdict if any(node.verdict is each for node in plan.nodes)]
+    key: list[Patch | Line2D] = [
+        Patch(fc=fill, ec=edge, label=verdict)
+        for verdict in verdicts
+        for fill, edge in [_COLOURS.get(verdict, _NO_EVIDENCE)]
+    ]
+    if any(node.corrected for node in plan.nodes):
+        key.append(Line2D([], [], label="checked as corrected", **_ERRATUM))  # type: ignore[arg-type]
+    figure.legend(handles=key, loc="lower center", ncols=len(key), frameon=False, fontsize=9.5)
     return png(figure)
+
+
+def _needed(plan: ArgumentMap) -> set[str]:
+    """The main result, and all that it rests on."""
+    premises = {node.id: node.premises for node in plan.nodes}
+    found = {plan.main} & premises.keys()
+    while more := {name for each in found for name in premises[each]} - found:
+        found |= more
+    return found
+
+
+def _draw_arrow(axes: "Axes", route: Sequence[tuple[float, float]], strong: bool) -> None:
+    from matplotlib.patches import PathPatch
+    from matplotlib.path import Path
+
+    half, head = _BOX / 2, 0.07
+    points, codes = [route[0]], [Path.MOVETO]
+    for (left, start), (right, end) in pairwise(route):
+        middle = (left + right - head) / 2
+        points += [(left + half, start), (middle, start), (middle, end), (right - half - head, end)]
+        codes += [Path.LINETO, *[Path.CURVE4] * 3]
+    colour, layer = ("#55616E", 1.2) if strong else ("#BCC4CC", 1.0)
+    axes.add_patch(PathPatch(Path(points, codes), fc="none", ec=colour, lw=1, zorder=layer))
+    x, y = points[-1]
+    axes.fill([x, x + head, x], [y - head / 2, y, y + head / 2], color=colour, lw=0, zorder=layer)
+
+
+def _draw_node(axes: "Axes", node: Node, plan: ArgumentMap) -> None:
+    from matplotlib.patches import FancyBboxPatch
+
+    (x, y), height = plan.centres[node.id], plan.box_height
+    fill, edge = _COLOURS.get(node.verdict, _NO_EVIDENCE)
+    fill, ink = (edge, "white") if node.id == plan.main else (fill, INK)
+    corner, style = (x - _BOX / 2, y - height / 2), "round,pad=0,rounding_size=0.07"
+    axes.add_patch(FancyBboxPatch(corner, _BOX, height, style, fc=fill, ec=edge, lw=1, zorder=2))
+    lines = [*node.name, *node.topic]
+    for place, line in enumerate(lines):
+        is_name = place < len(node.name)
+        axes.text(
+            x,
+            y + _LINE * (place - len(lines) / 2 + 0.77),
+            lettering(line),
+            ha="center",
+            size=9.5 if is_name else 8.8,
+            weight="bold" if is_name else "normal",
+            color=ink,
+        )
+    if node.corrected:
+        axes.plot(x + _BOX / 2 - 0.02, y - height / 2 + 0.02, **_ERRATUM)  # type: ignore[arg-type]

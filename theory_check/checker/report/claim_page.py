@@ -1,206 +1,189 @@
-"""A claim's page: what is claimed, the verdict, the pictures, the margins, the controls."""
+"""The page of a claim or a study: what is claimed, the verdict, a picture, and how near it was."""
 
-import json
 import shlex
-import textwrap
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from theory_check.checker.model import Verdict
 from theory_check.checker.plots import Table
-from theory_check.checker.report.figures import figure_name
+from theory_check.checker.report.brevity import Part, clipped, within
+from theory_check.checker.report.check_tables import (
+    FAILURES,
+    checks_in_full,
+    checks_part,
+    exhibit_table,
+    exhibits,
+    figure,
+    first_plot,
+    telling_checks,
+    witness_block,
+)
+from theory_check.checker.report.conclusions import grounds, heading, name_of
 from theory_check.checker.report.findings import Findings
-from theory_check.checker.report.markup import badge, bullets, document, table, typeset
-from theory_check.checker.report.record import plain_data
-from theory_check.checker.results import CheckResult, ClaimResult, ControlResult
-from theory_check.papers.formal import TRUSTED_FILES
+from theory_check.checker.report.gauge import CAPTION, Gauge, gauge
+from theory_check.checker.report.markup import (
+    badge,
+    bullets,
+    fenced,
+    folded,
+    link,
+    literal,
+    paragraphs,
+    typeset,
+)
+from theory_check.checker.results import CheckResult, ClaimResult
+from theory_check.checker.words import listed, verbatim
+
+PAGE_WORDS = 450
 
 
 def claim_page(result: ClaimResult, findings: Findings) -> str:
-    claim, finding = result.claim, typeset(result.evidence)
-    is_study = any(result is study for study in findings.studies)
-    return document(
+    blocks = [
+        *_opening(result, clipped(heading(result.claim), 30)),
+        Part("", paragraphs(result.claim.statement), 8, label="The rest of the statement"),
+        f"## Verdict: {badge(result.verdict)}",
+        Part("", [grounds(result), *_corrections(result), *_witnesses(result)], 9, keep=3),
+    ]
+    if result.verdict is Verdict.CITED:
+        return within(PAGE_WORDS, blocks)
+    path, picture = _picture(result)
+    return within(
+        PAGE_WORDS,
         [
-            f"# {typeset(claim.title)}",
-            f"**{finding}**" if is_study else "",
-            f"`{claim.id}` · {typeset(claim.source)} · [summary](README.md)",
-            typeset(claim.statement),
-            _premises(result),
-            f"## Verdict: {badge(result.verdict)}",
-            "" if is_study else finding,
-            checks_table(result),
-            *(
-                f"> **Erratum:** [{typeset(each.erratum.title)}](errata.md). "
-                "The claim is checked as corrected."
-                for each in result.errata
-            ),
-            *_formal_statement(result),
-            *measurements(result),
-            *_argument(result),
-            "## Run it again",
-            replay_commands(findings, [check.id for check in result.checks]),
-        ]
+            *blocks,
+            Part("", [picture] * bool(picture), 7, label="The picture"),
+            Part("## How close it came", _nearest(result), 6),
+            checks_part(result, rank=2, keep=3),
+            _blind_spots(result),
+            "## Details",
+            folded("The formal statement", _formal_statement(result, findings)),
+            folded("The argument, in words", [_steps(result)]),
+            *_details(result, findings, path),
+        ],
     )
 
 
-def checks_table(result: ClaimResult) -> str:
-    return table(["check", "kind", "statement", "verdict", "controls caught"], _rows(result))
+def study_page(result: ClaimResult, findings: Findings) -> str:
+    path, picture = _picture(result)
+    lead = _measurements(result)[:1]
+    tables = [each for check in lead for each in check.outcome.exhibits if isinstance(each, Table)]
+    return within(
+        PAGE_WORDS,
+        [
+            *_opening(result, clipped(result.claim.title, 30)),
+            Part("## What was found", [typeset(result.evidence)], 9),
+            Part("", [picture] * bool(picture), 8, label="The picture"),
+            Part("", [*map(exhibit_table, tables[:1])], 1, keep=0, label="The table"),
+            Part("## What was done", paragraphs(result.claim.statement), 3),
+            f"## Verdict: {badge(result.verdict)}",
+            checks_part(result, rank=2, keep=2),
+            _blind_spots(result),
+            "## Details",
+            *_details(result, findings, path),
+        ],
+    )
 
 
-def measurements(result: ClaimResult) -> Iterator[str]:
-    yield from _pictures(result)
-    yield "## How close it came"
-    yield from (block for check in result.checks for block in _margins(check))
-    yield "## What would have been caught"
-    yield "A control runs once, at the setting that it names or else at its check's own sizes."
-    yield from _controls(result)
+def gauges(result: ClaimResult) -> dict[str, Gauge]:
+    """The page's picture by its path, where it is not one of the checks' own plots."""
+    checks = _measurements(result)
+    if first_plot(checks[:1]) or (first_plot(checks) and not _failures(result)):
+        return {}
+    found = next(filter(None, map(gauge, checks)), None)
+    return {f"figures/{result.claim.id}-margins.png": found} if found else {}
 
 
-def replay_commands(findings: Findings, names: list[str]) -> str:
+def replay_commands(findings: Findings, names: Sequence[str]) -> str:
     results = shlex.quote((findings.folder / "results.json").as_posix())
     own = "".join(f" {shlex.quote(word)}" for word in findings.replay_options)
     lines = (f"python -m theory_check replay {results} {name}{own}" for name in names)
     reminder = "Run these where theory_check is installed. `make report` installs it in `.venv`."
-    return reminder + "\n\n```sh\n" + "\n".join(lines) + "\n```"
+    return f"{reminder}\n\n" + fenced("\n".join(lines), "sh")
 
 
-def witness_block(witness: Mapping[str, Any]) -> str:
-    lines = (
-        f"{key} = {json.dumps(value, ensure_ascii=False)}"
-        for key, value in plain_data(witness).items()
-    )
-    return "```text\n" + "\n".join(lines) + "\n```"
-
-
-def caught(controls: Sequence[ControlResult]) -> str:
-    return f"{sum(each.caught for each in controls)} of {len(controls)}" if controls else "–"
-
-
-def _short(check: CheckResult) -> str:
-    return f"`{check.id.partition('.')[2]}`"
-
-
-def _premises(result: ClaimResult) -> str:
-    names = [
-        f"[{name}]({name}.md)" if name in result.premises else f"{name} (not in this report)"
+def _opening(result: ClaimResult, title: str) -> list[str | Part]:
+    premises = [
+        link(name_of(result.premises[name].claim), name)
+        if name in result.premises
+        else f"{verbatim(name)} (not in this report)"
         for name in result.claim.rests_on
     ]
-    return f"It rests on {', '.join(names)}." if names else ""
+    line = f"[Summary](README.md) · {verbatim(result.claim.id)}"
+    line += f" · rests on {', '.join(premises)}" * bool(premises)
+    return [f"# {literal(title)}", Part("", [line], 5)]
 
 
-def _rows(result: ClaimResult) -> Iterator[list[str]]:
-    for check in result.checks:
-        statement = typeset(check.check.statement)
-        yield [
-            _short(check),
-            check.check.kind,
-            statement,
-            badge(check.verdict),
-            caught([] if check.verdict is Verdict.NOT_RUN else check.controls),
-        ]
+def _failures(result: ClaimResult) -> list[CheckResult]:
+    return [each for each in telling_checks(result) if each.verdict in FAILURES]
 
 
-def _pictures(result: ClaimResult) -> Iterator[str]:
-    shown = [check for check in result.checks if check.outcome.plot or check.outcome.exhibits]
-    if shown:
-        yield "## What was measured"
-    for check in shown:
-        for place, each in enumerate([check.outcome.plot, *check.outcome.exhibits]):
-            if isinstance(each, Table):
-                yield typeset(each.caption)
-                yield table([*map(typeset, each.header)], ([*map(typeset, r)] for r in each.rows))
-            elif each:
-                yield f"![{typeset(each.title)}]({figure_name(check, place)})"
-        if _setting(check):
-            yield f"{_short(check)}: {typeset(_setting(check))}."
+def _measurements(result: ClaimResult) -> list[CheckResult]:
+    return [
+        each
+        for each in telling_checks(result)
+        if each.check.kind not in ("kernel", "cited") and each.verdict is not Verdict.NOT_RUN
+    ]
 
 
-def _setting(check: CheckResult) -> str:
-    return check.outcome.setting or str(check.setting or "")
+def _picture(result: ClaimResult) -> tuple[str, str]:
+    """Its path, and its Markdown."""
+    for path in gauges(result):
+        return path, figure(path, "The check and its controls, against the limit", CAPTION)
+    if found := first_plot(_measurements(result)):
+        path, plot = found
+        return path, figure(path, clipped(plot.title, 12), plot.caption or plot.title)
+    return "", ""
 
 
-def _margins(check: CheckResult) -> Iterator[str]:
-    outcome = check.outcome
-    yield f"**{_short(check)}**, {check.verdict}. {typeset(check.summary)}"
-    label = "Domain" if check.check.kind in ("symbolic", "smt", "interval", "kernel") else "Setting"
-    facts = [f"{label}: {typeset(_setting(check))}."] if _setting(check) else []
-    if outcome.samples:
-        facts.append(f"Samples: {outcome.samples:,}.")
-    yield bullets(facts)
-    if outcome.formal and check.check.kind != "kernel":
-        statement = "\n".join(outcome.formal)
-        yield (
-            "<details><summary>As the prover had "
-            f"it</summary>\n\n```text\n{statement}\n```\n\n</details>"
-        )
-    if len(outcome.parts) > 1:
-        rows = (
-            [typeset(name), part.verdict, typeset(part.summary)]
-            for name, part in outcome.parts.items()
-        )
-        yield table(["case", "verdict", "what was seen"], rows)
-    if outcome.witness:
-        yield witness_block(outcome.witness)
+def _corrections(result: ClaimResult) -> Iterator[str]:
+    for each in result.errata:
+        title = link(each.erratum.title, "errata")
+        yield f"> {title}. The verdict is on the corrected statement."
 
 
-def _controls(result: ClaimResult) -> Iterator[str]:
-    for check_id in dict.fromkeys(check.check.id for check in result.checks):
-        group = [check for check in result.checks if check.check.id == check_id]
-        if not group[0].controls or group[0].verdict is Verdict.NOT_RUN:
-            continue
-        sentences = [
-            f"{_short(check)} detects {typeset(check.outcome.detects)}."
-            for check in group
-            if check.outcome.detects and check.verdict.counts
-        ]
-        if group[0].outcome.blind_spot:
-            sentences.append(f"It could not see: {typeset(group[0].outcome.blind_spot)}")
-        yield " ".join([f"**`{check_id}`**.", *sentences, "Its controls:"])
-        controls = group[0].controls
-        yield (
-            _fault_table(controls)
-            if group[0].check.tabulated
-            else bullets(map(_control_line, controls))
-        )
+def _witnesses(result: ClaimResult) -> list[str]:
+    found = [each.outcome.witness for each in _failures(result) if each.outcome.witness]
+    return [f"The witness:\n\n{witness_block(each)}" for each in found[:1]]
 
 
-def _fault_table(controls: Sequence[ControlResult]) -> str:
-    names = list(dict.fromkeys(name for each in controls for name in each.outcome.parts))
-
-    def cell(result: ControlResult, name: str) -> str:
-        part = result.outcome.parts.get(name)
-        return "–" if part is None else "**caught**" if part.rejects else "missed"
-
-    rows = (
-        [typeset(each.control.description), *(cell(each, name) for name in names)]
-        for each in controls
-    )
-    return table(["fault", *(name.replace(".", "<br>") for name in names)], rows)
+def _nearest(result: ClaimResult) -> list[str]:
+    """A failure is already under the verdict."""
+    checks = [each for each in _measurements(result) if each.verdict not in FAILURES]
+    return [typeset(each.outcome.gist or each.summary) for each in checks[:1]]
 
 
-def _control_line(result: ControlResult) -> str:
-    control, outcome = result.control, result.outcome
-    where = f" (at {control.setting})" if control.setting else ""
-    line = f"{'Caught' if result.caught else '**Got through**'}: "
-    line += typeset(f"{control.description}{where}. {outcome.summary}")
-    if outcome.witness and outcome.samples and "left" in outcome.witness:
-        line += "\n\n" + textwrap.indent(witness_block(outcome.witness), "  ")
-    return line
+def _blind_spots(result: ClaimResult) -> Part:
+    checks = _measurements(result)
+    spots = [each.outcome.blind_spot for each in checks if each.verdict.counts]
+    spots = list(dict.fromkeys(filter(None, spots)))
+    aside = (Verdict.VACUOUS, Verdict.OUTSIDE_HYPOTHESES)
+    useless = [
+        f"“{each.check.statement}” is no evidence. {each.outcome.gist or each.summary}"
+        for each in checks
+        if each.verdict in aside
+    ]
+    departures = list(result.claim.departures)
+    items = [*departures[:1], *spots[:1], *departures[1:], *useless, *spots[1:]]
+    return Part("## What this cannot see", [*map(typeset, items)], 1, 3, "More limits", bullets)
 
 
-def _formal_statement(result: ClaimResult) -> Iterator[str]:
-    if not result.kernel_checks:
-        return
-    yield "## The formal statement"
-    files = " and ".join(f"[{name}]({name})" for name in TRUSTED_FILES)
-    yield f"To compare it with the paper, read {files}."
+def _details(result: ClaimResult, findings: Findings, picture: str) -> list[str]:
+    return [
+        folded("More figures and tables", exhibits(result, picture)),
+        folded("Every check and control", checks_in_full(result)),
+        folded("Run it again", [replay_commands(findings, [each.id for each in result.checks])]),
+    ]
+
+
+def _formal_statement(result: ClaimResult, findings: Findings) -> Iterator[str]:
+    if result.kernel_checks and findings.paper.trusted_files:
+        files = listed([f"[{name}]({name})" for name in findings.paper.trusted_files])
+        yield f"To compare it with the paper, read {files}."
     for check in result.kernel_checks:
         if check.outcome.formal:
-            yield "```coq\n" + "\n".join(check.outcome.formal) + "\n```"
-    yield bullets(map(typeset, result.claim.departures))
+            yield fenced("\n".join(check.outcome.formal), "coq")
 
 
-def _argument(result: ClaimResult) -> Iterator[str]:
-    if result.claim.steps:
-        yield "## The argument, in words"
-        yield "\n".join(f"{place}. {step}" for place, step in enumerate(result.claim.steps, 1))
+def _steps(result: ClaimResult) -> str:
+    return "\n".join(
+        f"{place}. {typeset(step)}" for place, step in enumerate(result.claim.steps, 1)
+    )

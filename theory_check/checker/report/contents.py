@@ -1,42 +1,96 @@
 """The files of a report."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import joblib
 
 from theory_check.checker.model import Claim
 from theory_check.checker.paper import Paper
-from theory_check.checker.report.argument_map import MAP, Node, draw_map
-from theory_check.checker.report.claim_page import claim_page
+from theory_check.checker.report.argument_map import MAP, argument_map, draw_map
+from theory_check.checker.report.claim_page import claim_page, gauges, study_page
+from theory_check.checker.report.conclusions import is_numbered
 from theory_check.checker.report.errata_page import errata_page
 from theory_check.checker.report.figures import draw, plots
 from theory_check.checker.report.findings import Findings
+from theory_check.checker.report.gauge import draw_gauge
+from theory_check.checker.report.markup import document, fenced, folded, literal, one_line
 from theory_check.checker.report.record import results_json
-from theory_check.checker.report.summary_page import summary_page
+from theory_check.checker.report.summary_page import (
+    derived_claims,
+    has_map,
+    own_claims,
+    summary_page,
+)
+from theory_check.checker.report.web_page import WEB_PAGE, web_page
+from theory_check.checker.results import ClaimResult
 
 
 def page_names(paper: Paper, claims: Sequence[Claim]) -> list[str]:
-    pages = ["README.md", "results.json", "errata.md", *(f"{claim.id}.md" for claim in claims)]
-    is_formal = any(check.kind == "kernel" for claim in claims for check in claim.checks)
-    return pages + list(paper.trusted_files) * is_formal
+    pages = ["README.md", WEB_PAGE, "results.json", "errata.md"]
+    return [*pages, *(f"{claim.id}.md" for claim in claims), *_formal_files(paper, claims)]
 
 
 def render(findings: Findings, jobs: int) -> dict[str, bytes]:
     """Each file's contents, by its path in the folder."""
-    pages = {f"{each.claim.id}.md": claim_page(each, findings) for each in findings.results}
-    pages |= {"README.md": summary_page(findings), "results.json": results_json(findings)}
+    record = results_json(findings)
+    findings = replace(findings, paper=_subject(findings))
+    pages = {"README.md": summary_page(findings)}
+    pages |= {f"{each.claim.id}.md": claim_page(each, findings) for each in findings.claims}
+    pages |= {f"{each.claim.id}.md": study_page(each, findings) for each in findings.studies}
     if findings.has_errata_page:
         pages["errata.md"] = errata_page(findings)
-    if (proofs := findings.paper.proofs) and any(each.kernel_checks for each in findings.claims):
-        for name in findings.paper.trusted_files:
-            pages[name] = (proofs.folder / name).read_text(encoding="utf-8")
-    drawings = {
-        name: joblib.delayed(draw)(plot)
-        for check in findings.checks
-        for name, plot in plots(check).items()
-    }
-    if findings.claims:
-        nodes = [Node.of(each) for each in findings.claims]
-        drawings = {MAP: joblib.delayed(draw_map)(nodes), **drawings}
+    formal = _formal_files(findings.paper, [each.claim for each in findings.claims])
+    drawings, regions = {}, []
+    if has_map(findings):
+        plan = argument_map(own_claims(findings), findings.paper.main)
+        drawings[MAP], regions = joblib.delayed(draw_map)(plan), plan.regions()
+    for check in findings.checks:
+        drawings |= {name: joblib.delayed(draw)(plot) for name, plot in plots(check).items()}
+    for result in findings.results:
+        drawings |= {
+            name: joblib.delayed(draw_gauge)(bars) for name, bars in gauges(result).items()
+        }
     images = dict(zip(drawings, joblib.Parallel(jobs)(drawings.values()), strict=True))
-    return images | {name: text.encode() for name, text in pages.items()}
+    listings = {
+        name: document([f"# {name}", folded("The source", [fenced(text, "coq")])])
+        for name, text in formal.items()
+    }
+    title, contents = one_line(findings.paper.title), _contents(findings, formal)
+    texts = pages | formal | {"results.json": record}
+    texts[WEB_PAGE] = web_page(title, contents, pages | listings, images, regions)
+    return images | {name: text.encode() for name, text in texts.items()}
+
+
+def _subject(findings: Findings) -> Paper:
+    """A run of a user's claims alone is no report on the paper that they were added to."""
+    paper = findings.paper
+    if {each.claim.id for each in findings.results} <= {claim.id for claim in paper.added}:
+        return Paper("yours", "Your claims", file=paper.file)
+    return paper
+
+
+def _formal_files(paper: Paper, claims: Sequence[Claim]) -> dict[str, str]:
+    if paper.proofs and any(check.kind == "kernel" for claim in claims for check in claim.checks):
+        folder = paper.proofs.folder
+        return {name: (folder / name).read_text(encoding="utf-8") for name in paper.trusted_files}
+    return {}
+
+
+def _contents(findings: Findings, formal: Mapping[str, str]) -> dict[str, dict[str, str]]:
+    def labels(results: Sequence[ClaimResult]) -> dict[str, str]:
+        return {
+            f"{claim.id}.md": f"**{literal(claim.source)}** {literal(claim.topic or claim.title)}"
+            if is_numbered(claim)
+            else literal(claim.title)
+            for claim in (each.claim for each in results)
+        }
+
+    errata = {"errata.md": "**Errata**"} if findings.has_errata_page else {}
+    return {
+        "": {"README.md": "**Summary**", **errata},
+        "The claims": labels(own_claims(findings)),
+        "Beyond the paper": labels(derived_claims(findings)),
+        "Experiments": labels(findings.studies),
+        "For Coq": {name: name for name in formal},
+    }

@@ -4,50 +4,42 @@ from collections.abc import Iterator
 
 from theory_check.checker.model import Verdict
 from theory_check.checker.report.claim_page import replay_commands
+from theory_check.checker.report.conclusions import name_of
 from theory_check.checker.report.findings import Findings
-from theory_check.checker.report.markup import bullets, document, typeset
+from theory_check.checker.report.markup import bullets, document, folded, link, literal, typeset
 from theory_check.checker.results import ClaimResult, ErratumResult
-
-VERSION = (
-    "We read the NeurIPS 2024 version of the paper, in a machine-extracted copy. We did not read "
-    "later versions on arXiv, which may already have these repairs."
-)
 
 
 def errata_page(findings: Findings) -> str:
     remarks = [
-        f"[{each.claim.id}]({each.claim.id}.md): {typeset(remark())}"
+        f"{link(name_of(each.claim), each.claim.id)}: {typeset(remark())}"
         for each in findings.claims
         for remark in each.claim.remarks
     ]
+    errata = [(each, erratum) for each in findings.claims for erratum in each.errata]
     return document(
         [
             "# Errata",
-            "[summary](README.md)",
-            "Each erratum is a missing hypothesis with a short repair. Its witness is recomputed "
-            "on every run, and the claim is checked in its corrected form.",
-            VERSION,
-            *(
-                block
-                for each in findings.claims
-                for erratum in each.errata
-                for block in _erratum(each, erratum, findings)
-            ),
-            *(["# Remarks", "These are not errata.", bullets(remarks)] if remarks else []),
+            "[Summary](README.md)",
+            "Each counterexample is recomputed on every run, and its claim is checked with the "
+            "repair." * bool(errata),
+            typeset(findings.paper.version),
+            *(block for each in errata for block in _erratum(*each, findings)),
+            "## Remarks that are not errata" * bool(remarks),
+            bullets(remarks),
         ]
     )
 
 
 def _erratum(claim: ClaimResult, result: ErratumResult, findings: Findings) -> Iterator[str]:
-    erratum = result.erratum
-    status = "refuted as worded" if result.confirmed else "**this run did not confirm it**"
-    yield f"## {typeset(erratum.title)}"
-    yield f"[{claim.claim.id}]({claim.claim.id}.md) · NeurIPS 2024 version · {status}"
-    yield f"**Stated.** {typeset(erratum.stated)}"
-    yield f"**Witness.** {typeset(result.outcome.summary)}"
+    erratum, page = result.erratum, claim.claim.id
+    yield f"## {literal(erratum.title)}"
+    yield "> This run did not confirm it." * (not result.confirmed)
+    yield f"**What the paper says.** {typeset(erratum.stated)}"
+    yield f"**Counterexample.** {typeset(result.outcome.summary)}"
     for check in claim.kernel_checks:
         if check.check.id == erratum.proof and check.verdict is Verdict.PROVED:
-            yield f"**Proof.** {typeset(check.summary)} See [{check.id}]({claim.claim.id}.md)."
-    yield f"**Repair.** {typeset(erratum.repair)}"
-    yield f"**Consequence.** {typeset(erratum.consequence)}"
-    yield replay_commands(findings, [result.id])
+            yield f"**Proof.** {typeset(check.summary)} See {link(check.id, page)}."
+    yield f"**Repair.** {typeset(erratum.repair)} See {link(name_of(claim.claim), page)}."
+    yield f"**Does it matter?** {typeset(erratum.consequence)}"
+    yield folded("Run it again", [replay_commands(findings, [result.id])])

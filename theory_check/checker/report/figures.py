@@ -1,15 +1,17 @@
 """Drawing a check's plot."""
 
 import io
+import re
 import textwrap
 from dataclasses import replace
+from functools import cache
 from itertools import cycle
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from theory_check.checker.plots import Plot, Series
-from theory_check.checker.report.markup import SCRIPT
+from theory_check.checker.report.markup import MATHS, SCRIPT, one_line
 from theory_check.checker.results import CheckResult
 from theory_check.checker.words import number
 
@@ -22,6 +24,9 @@ MEASURED = ("#0072B2", "#009E73", "#56B4E9", "#555555")
 CONTROLS = ("#D55E00", "#E69F00", "#CC79A7")
 SPARE = (*CONTROLS, "#8C564B", "#7B3FBF", "#BCBD22")  # for a study's many policies
 DASHES = ("--", ":", "-.")
+INK = "#1F2933"
+
+_WIDTH, _PLOT_HEIGHT, _LEGEND_LINE = 7.4, 2.9, 0.19  # inches
 
 
 def figure_name(result: CheckResult, place: int = 0) -> str:
@@ -41,7 +46,7 @@ def plots(result: CheckResult) -> dict[str, Plot]:
 
 def _with_controls(plot: Plot, result: CheckResult) -> Plot:
     overlays = [
-        _as_control(each.outcome.plot.series[0], each.control.id)
+        _as_control(each.outcome.plot.series[0], each.control.description)
         for each in result.controls
         if each.control.drawn and each.outcome.plot
     ]
@@ -55,7 +60,7 @@ def _as_control(series: Series, name: str) -> Series:
 def new_figure(width: float, height: float) -> "Figure":
     from matplotlib.figure import Figure  # slow to import, and only the last stage needs it
 
-    return Figure(figsize=(width, height), dpi=100)
+    return Figure(figsize=(width, height), dpi=140)
 
 
 def png(figure: "Figure") -> bytes:
@@ -64,8 +69,43 @@ def png(figure: "Figure") -> bytes:
     return image.getvalue()
 
 
+@cache
 def lettering(text: str) -> str:
-    return SCRIPT.sub(lambda match: f"${match[1]}{{{match[2] or match[3]}}}$", text)
+    """A label for Matplotlib, with its maths set if Matplotlib can read it."""
+    from matplotlib.mathtext import MathTextParser
+
+    def script(match: re.Match[str]) -> str:
+        return f"${match[1]}{{{match[2] or match[3]}}}$"
+
+    pieces = re.split(f"({MATHS})", text)
+    pieces[::2] = (SCRIPT.sub(script, each.replace("$", r"\$")) for each in pieces[::2])
+    pieces[1::2] = (f"${each.strip('$')}$" for each in pieces[1::2])
+    label = "".join(pieces)
+    try:
+        for line in label.splitlines() if "$" in label else ():
+            MathTextParser("path").parse(line)
+    except ValueError:
+        return text.replace("$", r"\$")
+    return label
+
+
+def wrapped(text: str, width: int, lines: int = 3) -> str:
+    return lettering(textwrap.fill(one_line(text), width, max_lines=lines, placeholder="…"))
+
+
+def framed(title: str, left: float, plot: float, below: float = 0.0) -> tuple["Figure", "Axes"]:
+    """Axes under a title, with room in inches to their left, for themselves and below."""
+    heading = wrapped(title, 72)
+    above, below = 0.22 * heading.count("\n") + 0.45, below + 0.6
+    height = above + plot + below
+    figure = new_figure(_WIDTH, height)
+    figure.text(0.012, 1 - 0.1 / height, heading, va="top", size=11, weight="bold", color=INK)
+    axes = figure.add_axes((left / _WIDTH, below / height, 0.965 - left / _WIDTH, plot / height))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[["left", "bottom"]].set_color("#9AA5B1")
+    axes.tick_params(color="#9AA5B1", labelsize=9.5)
+    axes.set_axisbelow(True)
+    return figure, axes
 
 
 def _staggered(plot: Plot) -> list[Series]:
@@ -83,8 +123,11 @@ def _staggered(plot: Plot) -> list[Series]:
 def draw(plot: Plot) -> bytes:
     if plot.series[0].style == "bars":
         return _draw_bars(plot)
-    figure = new_figure(9, 3.8)
-    axes = figure.add_axes((0.11, 0.16, 0.56, 0.74))
+    lines = [_label(series).count("\n") + 1.35 for series in plot.series if series.label]
+    half = (len(lines) + 1) // 2
+    legend = _LEGEND_LINE * max(sum(lines[:half]), sum(lines[half:]))
+    named = np.asarray(plot.series[0].x).dtype.kind == "U"
+    figure, axes = framed(plot.title, 1.0, _PLOT_HEIGHT, legend + 0.7 * named)
     colours, warnings, dashes = cycle(MEASURED + SPARE), cycle(CONTROLS), cycle(DASHES)
     dash = DASHES[0]
     for series in _staggered(plot):
@@ -94,38 +137,35 @@ def draw(plot: Plot) -> bytes:
             axes.plot(series.x, series.y, "k", ls=dash, lw=1.2, marker=marker, label=_label(series))
         else:
             _draw_series(axes, series, next(warnings if series.style == "control" else colours))
-    axes.set(
-        title=lettering(plot.title), xlabel=lettering(plot.x_label), ylabel=lettering(plot.y_label)
-    )
+    axes.set(xlabel=wrapped(plot.x_label, 90, 1), ylabel=wrapped(plot.y_label, 40, 2))
     _set_scales(axes, plot)
     axes.grid(alpha=0.25)
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False, fontsize=9)
+    if lines:
+        figure.legend(loc="lower center", ncols=2, frameon=False, fontsize=9.5, borderaxespad=0.1)
     return png(figure)
 
 
 def _draw_bars(plot: Plot) -> bytes:
     """Named bars on a logarithmic axis, each marked with its ratio to the one before."""
     bars, *limits = plot.series
-    names, values = [lettering(str(name)) for name in np.asarray(bars.x)], np.asarray(bars.y)
-    figure = new_figure(9, 3.8)
-    axes = figure.add_axes((0.43, 0.14, 0.55, 0.76))
+    names, values = [wrapped(str(name), 38) for name in np.asarray(bars.x)], np.asarray(bars.y)
+    figure, axes = framed(plot.title, 2.9, 0.46 * len(names))
     drawn = axes.barh(names, values, color=MEASURED[0], height=0.6, log=True)
     steps = ["", *(f"  (÷ {number(ratio, 2)})" for ratio in values[:-1] / values[1:])]
     labels = [number(value) + step for value, step in zip(values, steps, strict=True)]
     axes.bar_label(drawn, labels, padding=4, size=9, bbox={"fc": "white", "ec": "none", "pad": 0.5})
     for limit in limits:
-        axes.axvline(np.max(limit.y), color=CONTROLS[0], ls="--", label=limit.label, zorder=1)
-    axes.set(title=plot.title, xlabel=plot.y_label, xlim=(values.min() / 3, values.max() * 8))
+        axes.axvline(np.max(limit.y), color="k", ls="--", lw=1.2, label=_label(limit), zorder=1)
+    axes.set(xlabel=lettering(plot.y_label), xlim=(values.min() / 3, values.max() * 12))
+    axes.minorticks_off()
     axes.invert_yaxis()
     axes.tick_params(axis="y", labelsize=9)
-    axes.spines[["top", "right"]].set_visible(False)
     axes.legend(loc="lower right", frameon=False, fontsize=9)
     return png(figure)
 
 
 def _label(series: Series) -> str:
-    return lettering(textwrap.fill(series.label + series.note, 34))
+    return wrapped(series.label + series.note, 42)
 
 
 def _draw_series(axes: "Axes", series: Series, colour: str) -> None:

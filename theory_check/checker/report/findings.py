@@ -26,8 +26,8 @@ class Findings:
     folder: Path
     """As the user named it, for the commands that repeat a check."""
     studies: Sequence[ClaimResult] = ()
-    arms: str = ""
-    """How the user's file of arms was read."""
+    problem_facts: str = ""
+    """How the user's own problem was read."""
     claim_files: Sequence[Path] = ()
     reused: Reuse = Reuse()
     paper: Paper = field(default_factory=lambda: Paper("untitled", "Your claims"))

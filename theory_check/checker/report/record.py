@@ -14,6 +14,7 @@ from theory_check.checker.budget import REPORT_FALSE_ALARM
 from theory_check.checker.errors import InputError
 from theory_check.checker.model import Claim, Outcome, Plan, Verdict
 from theory_check.checker.paper import Paper
+from theory_check.checker.plots import Table
 from theory_check.checker.report.facts import Facts, check_facts, erratum_facts
 from theory_check.checker.report.findings import Findings
 from theory_check.checker.results import CheckResult, ClaimResult, ErratumResult
@@ -57,6 +58,11 @@ def _outcome_record(outcome: Outcome) -> dict[str, Any]:
         "formal": outcome.formal,
         "measured": outcome.measured,
         "witness": outcome.witness,
+        "tables": [
+            {"caption": each.caption, "header": each.header, "rows": each.rows}
+            for each in outcome.exhibits
+            if isinstance(each, Table) and not each.timed
+        ],
         "cases": [
             {"name": name, "verdict": part.verdict, **_outcome_record(part)}
             for name, part in outcome.parts.items()

@@ -1,27 +1,37 @@
-"""The report's README.md. Its first screen is the table of verdicts."""
+"""The report's README.md: does the paper hold, what is wrong in it, and what was not checked."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from theory_check.bandits.problem import OwnSetting
-from theory_check.checker.budget import REPORT_FALSE_ALARM
+from theory_check.checker.budget import REPORT_FALSE_ALARM, SUPPORT_ERROR
 from theory_check.checker.model import Verdict
-from theory_check.checker.report.argument_map import map_section
-from theory_check.checker.report.claim_page import caught
-from theory_check.checker.report.errata_page import VERSION
-from theory_check.checker.report.figures import figure_name
+from theory_check.checker.report.argument_map import MAP
+from theory_check.checker.report.brevity import Part, clipped, within
+from theory_check.checker.report.check_tables import FAILURES, caught
+from theory_check.checker.report.conclusions import (
+    answer,
+    caveats,
+    conclusion,
+    grounds,
+    main_result,
+    name_of,
+    tally,
+)
 from theory_check.checker.report.findings import Findings
-from theory_check.checker.report.markup import badge, bullets, document, table, typeset
+from theory_check.checker.report.markup import (
+    badge,
+    bullets,
+    folded,
+    link,
+    literal,
+    paragraphs,
+    table,
+    typeset,
+)
 from theory_check.checker.results import ClaimResult
 from theory_check.checker.running.fingerprint import versions
-from theory_check.checker.words import counted, number, verbatim
+from theory_check.checker.words import listed, number, percent, verbatim
 
-PAPER = (
-    "The claims are those of Harin Lee and Min-hwan Oh, *Improved Regret of Linear Ensemble "
-    "Sampling*, NeurIPS 2024 (arXiv 2411.03932), except any marked as derived here or as yours."
-)
-
-SLACK_FIGURE = "slack.where-it-goes"
+SUMMARY_WORDS = 700
 
 MEANINGS = {
     Verdict.PROVED: "A prover accepted that statement in this run, and no check refutes it.",
@@ -32,161 +42,196 @@ MEANINGS = {
     Verdict.ILLUSTRATION: "Shown for its picture. No evidence.",
     Verdict.OUTSIDE_HYPOTHESES: "The claim does not cover these settings. No evidence.",
     Verdict.NOT_RUN: "It needs Coq, which this run did not have. No evidence, and no failure.",
+    Verdict.CITED: "Taken on trust. No evidence.",
 }
 
-NOTATION = (
-    "There are K arms x in ℝ^d with ‖x‖ ≤ 1, and T rounds. Pulling X_t yields Y_t = X_tᵀθ* + η_t, "
-    "with ‖θ*‖ ≤ S for some S > 0, and σ-sub-Gaussian η_t. "
-    "x* is a best arm, and J(θ) = max_x xᵀθ. "
-    "V_t = λI + Σ X_iX_iᵀ, and θ̂ is the ridge estimate. Member j of m holds θ̂ + θ̃ʲ, where "
-    "θ̃ʲ = V⁻¹(Wʲ + Σ X_iZ_iʲ); at scale s, W has covariance λs²I and Z has variance s². "
-    "L_t = d·log(1 + t/(dλ)), β_t = σ√(L_t + 2·log(1/δ)) + √λ·S, and p_N = P(N(0, 1) ≥ 1)."
-)
+
+def own_claims(findings: Findings) -> list[ClaimResult]:
+    """Those that the paper itself makes, and the user's."""
+    return [each for each in findings.claims if each.claim.id not in findings.paper.beyond]
 
 
-def headline(findings: Findings) -> str:
-    studies = "1 study" if len(findings.studies) == 1 else f"{len(findings.studies)} studies"
-    groups = {counted(len(findings.claims), "claim"): findings.claims, studies: findings.studies}
-    tallies = [f"{name}: {_tally(results)}." for name, results in groups.items() if results]
-    controls = [control for each in findings.results for control in each.controls]
-    return " ".join([*tallies, f"Controls caught: {caught(controls)}."])
-
-
-def _tally(results: Sequence[ClaimResult]) -> str:
-    tally = Counter(each.verdict for each in results)
-    return ", ".join(f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
-
-
-def caveats(findings: Findings) -> Iterator[str]:
-    if findings.omitted:
-        yield f"This report is partial: it leaves out {counted(len(findings.omitted), 'claim')}."
-    if skipped := [check for check in findings.checks if check.verdict is Verdict.NOT_RUN]:
-        yield (
-            f"Not run: {counted(len(skipped), 'check')} by Coq. {skipped[0].summary} "
-            f"`make proofs` installs Coq and its libraries, or names the versions."
-        )
-    if findings.plan.setting:
-        verdicts = Counter(
-            check.verdict for check in findings.checks if check.setting == findings.plan.setting
-        )
-        tally = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()) or "none"
-        yield (
-            f"Checks at your problem ({findings.plan.setting}): {tally}. The other checks, and all "
-            "the controls, use their own sizes."
-        )
-        if verdicts[Verdict.OUTSIDE_HYPOTHESES]:
-            yield (
-                "Your settings are outside the paper's hypotheses. "
-                "The verdicts rest on the other checks."
-            )
-    if (reused := findings.reused).tests or reused.runs:
-        yield (
-            "Reused from the cache, with the same code and settings: "
-            f"{counted(len(reused.tests), 'finished test')}, and "
-            f"{counted(reused.runs, 'long run')} of the others. `--no-cache` recomputes them."
-        )
-    for erratum in findings.errata:
-        if not erratum.confirmed:
-            yield f"This run did not confirm {erratum.id}."
-
-
-def _verdict_table(results: Sequence[ClaimResult], heading: str) -> str:
-    rows = [
-        [
-            (
-                f"[{each.claim.id}]({each.claim.id}.md) ({typeset(each.claim.source)}): "
-                f"{typeset(each.claim.title)}"
-            ),
-            badge(each.verdict),
-            typeset(each.evidence),
-            caught(each.controls),
-        ]
-        for each in results
-    ]
-    return table([heading, "verdict", "evidence", "controls caught"], rows) if rows else ""
-
-
-def _studies(findings: Findings) -> Iterator[str]:
-    if findings.studies:
-        yield "## Studies"
-        yield _verdict_table(findings.studies, "study")
-    for study in findings.studies:
-        for check in study.checks:
-            if check.id == SLACK_FIGURE and check.outcome.plot:
-                yield f"![{check.outcome.plot.title}]({figure_name(check)})"
-                yield typeset(check.summary)
+def derived_claims(findings: Findings) -> list[ClaimResult]:
+    return [each for each in findings.claims if each.claim.id in findings.paper.beyond]
 
 
 def summary_page(findings: Findings) -> str:
-    is_ours = findings.paper.settings is not None
-    return document(
+    paper = findings.paper
+    citation = literal(", ".join(filter(None, [paper.authors, paper.source])))
+    return within(
+        SUMMARY_WORDS,
         [
-            "# Linear ensemble sampling: do the claims hold?"
-            if is_ours
-            else "# Do your claims hold?",
-            f"**{headline(findings)}**",
-            *(f"> {caveat}" for caveat in caveats(findings)),
-            f"Your arms: {verbatim(findings.arms)}" * bool(findings.arms),
-            _verdict_table(findings.claims, "claim"),
-            PAPER * is_ours,
-            *_errata(findings),
-            *map_section(findings),
-            *_studies(findings),
-            *_set_aside(findings),
-            "## How to read this report",
-            "A *control* is a nearby false statement or wrong algorithm, put through the same "
-            "test. It shows that the test can fail. The chance that this report refutes a true "
-            f"claim is at most {number(REPORT_FALSE_ALARM)}. Where a test is said to *detect* a "
-            "departure, it does so with probability 99% or more. A 99% limit is one-sided, so "
-            "the span of a ± is a 98% interval.",
-            table(["verdict", "meaning"], ([badge(v), text] for v, text in MEANINGS.items())),
-            typeset(NOTATION) * is_ours,
-            "## This run",
-            bullets(_run_facts(findings)),
-        ]
+            f"# {literal(clipped(paper.title, 30))}",
+            Part("", [f"*{citation}*"] * bool(citation), 6),
+            Part("", [_opening(findings)], 12),
+            Part("", [f"> {typeset(each)}" for each in caveats(findings)], 11, keep=3),
+            Part("## What is wrong", [*_faults(findings)], 10, 4, "More faults", bullets),
+            _map(findings),
+            *_claims(findings),
+            *_looseness(findings),
+            *_beyond(findings),
+            Part("## What was not checked", [*_unchecked(findings)], 4, 5, "More", bullets),
+            folded("How to read this report", _glossary(findings)),
+            folded("Checks that are no evidence", [_set_aside(findings)]),
+            folded("This run", [bullets(_run_facts(findings))]),
+        ],
     )
 
 
-def _errata(findings: Findings) -> Iterator[str]:
-    if findings.has_errata_page:
-        yield "## Errata"
-        yield bullets(
-            typeset(f"{each.erratum.title}. {each.erratum.consequence}") for each in findings.errata
-        )
+def _opening(findings: Findings) -> str:
+    if main := main_result(findings):
+        return f"**{literal(answer(main))}.** {grounds(main, with_lemmas=True)}"
+    return f"**{conclusion(findings)}**"
+
+
+def _faults(findings: Findings) -> Iterator[str]:
+    main = main_result(findings)
+    failed = [each for each in findings.results if each.verdict in FAILURES]
+    # A claim that only rests on a refuted one would bury the cause.
+    causes = [each for each in failed if any(c.verdict is each.verdict for c in each.checks)]
+    for each in sorted(causes, key=lambda each: each.verdict is not Verdict.REFUTED):
+        why = "" if each is main else f" {grounds(each)}"
+        yield f"**{link(name_of(each.claim), each.claim.id)} is {each.verdict}.**{why}"
+    for found in findings.errata:
+        erratum = found.erratum
+        doubt = " This run did not confirm it." * (not found.confirmed)
         yield (
-            f"The [errata page](errata.md) has each witness and repair, and some remarks. {VERSION}"
+            f"**{link(erratum.title, 'errata')}.** {typeset(erratum.repair)} "
+            f"{typeset(erratum.consequence)}{doubt}"
+        )
+    if not causes and not findings.errata:
+        yield "This run found nothing wrong."
+
+
+def _map(findings: Findings) -> Part:
+    picture = f"![The map]({MAP})\n\n*An arrow leads from a result to one whose proof uses it.*"
+    return Part("## The argument", [picture] * has_map(findings), 9, label="The map")
+
+
+def has_map(findings: Findings) -> bool:
+    shown = {each.claim.id for each in own_claims(findings)}
+    return any(shown & each.premises.keys() for each in own_claims(findings))
+
+
+def _verdict_table(findings: Findings, results: Sequence[ClaimResult]) -> str:
+    rows = (
+        [
+            link(name_of(each.claim), each.claim.id)
+            + "&nbsp;★" * (each.claim.id in findings.paper.highlights),
+            literal(each.claim.title),
+            badge(each.verdict) + ", corrected" * bool(each.errata and each.verdict.is_support),
+        ]
+        for each in results
+    )
+    return table(["Result", "What it says", "Verdict"], rows, tight=True)
+
+
+def _claims(findings: Findings) -> Iterator[Part]:
+    results = own_claims(findings)
+    by_id = {each.claim.id: each.claim for each in results}
+    starred = [
+        link(by_id[name].topic or name, name) for name in findings.paper.highlights if name in by_id
+    ]
+    yield Part(
+        "## The claims",
+        results,
+        8,
+        keep=20,
+        label="The other claims",
+        join=lambda shown: _verdict_table(findings, shown),
+    )
+    yield Part("", [f"★ Start with {listed(starred)}."] * bool(starred), 7)
+
+
+def _looseness(findings: Findings) -> Iterator[Part]:
+    for result in findings.results:
+        for check in result.checks:
+            if check.id == findings.paper.featured:
+                more = link("See why", result.claim.id)
+                sentence = f"{typeset(check.outcome.gist or check.summary)} {more}."
+                yield Part("## How loose is the bound?", [sentence], 5)
+
+
+def _beyond(findings: Findings) -> Iterator[str | Part]:
+    derived, studies = derived_claims(findings), findings.studies
+    if not derived and not studies:
+        return
+    items = [f"{link(each.claim.title, each.claim.id)}: {badge(each.verdict)}." for each in derived]
+    if studies:
+        names = [link(each.claim.topic or each.claim.title, each.claim.id) for each in studies]
+        items.append(f"Experiments: {'; '.join(names)}.")
+    yield Part("## Beyond the paper", items, 3, len(derived), join=bullets)
+    rows = [
+        [link(each.claim.title, each.claim.id), typeset(each.evidence), badge(each.verdict)]
+        for each in studies
+    ]
+    if rows:
+        yield folded("What the experiments found", [table(["Study", "Finding", "Verdict"], rows)])
+
+
+def _unchecked(findings: Findings) -> Iterator[str]:
+    results = own_claims(findings)
+    tested = [each for each in results if each.verdict is Verdict.SUPPORTED]
+    if len(tested) > 3 or (tested and len(tested) == len(results)):
+        yield "A supported claim was tested at the sizes on its page, and was not proved."
+    elif tested:
+        names = [link(name_of(each.claim), each.claim.id) for each in tested]
+        yield f"Tested, and not proved: {listed(names)}."
+    if cited := [each for each in results if each.verdict is Verdict.CITED]:
+        names = [link(name_of(each.claim), each.claim.id) for each in cited]
+        yield f"Taken on trust: {listed(names)}."
+    if any(each.kernel_checks and each.verdict is Verdict.PROVED for each in results):
+        yield (
+            "Coq checks our formal statements, not the paper's text. Each page says where the "
+            "two differ."
+        )
+    yield from map(typeset, findings.paper.unchecked)
+    yield from [typeset(findings.paper.version)] * bool(findings.paper.version)
+    if any(check.check.kind == "monte-carlo" for check in findings.checks):
+        yield (
+            f"Each simulation has up to a {percent(SUPPORT_ERROR)} chance of supporting a false "
+            f"claim. The whole report's chance of refuting a true one is at most "
+            f"{number(REPORT_FALSE_ALARM)}."
         )
 
 
-def _set_aside(findings: Findings) -> Iterator[str]:
+def _glossary(findings: Findings) -> Iterator[str]:
+    yield (
+        "A *control* is a nearby false statement or wrong algorithm, put through the same test. "
+        "It shows that the test can fail. What a test *would detect*, it detects with probability "
+        "99% or more. Support rests on one-sided 99% limits, so the span of a ± is a 98% interval. "
+        "For means and most exponents those limits are approximate, and so is the "
+        f"{percent(SUPPORT_ERROR)}. An error within a test's tolerance may always pass."
+    )
+    meanings = [each for each in MEANINGS if findings.paper.proofs or each is not Verdict.NOT_RUN]
+    yield table(["Verdict", "Meaning"], ([badge(each), MEANINGS[each]] for each in meanings))
+    yield from paragraphs(findings.paper.notation)
+
+
+def _set_aside(findings: Findings) -> str:
     rows: dict[tuple[str, str], list[str]] = {}  # each check at its first problem
     for each in findings.claims:
         for check in each.checks:
             if check.verdict in (Verdict.VACUOUS, Verdict.OUTSIDE_HYPOTHESES):
-                row = [
-                    f"[{check.id}]({each.claim.id}.md)",
-                    badge(check.verdict),
-                    typeset(check.summary),
-                ]
+                row = [link(check.id, each.claim.id), badge(check.verdict), typeset(check.summary)]
                 rows.setdefault((each.claim.id, check.check.id), row)
-    if rows:
-        yield "## Checks that are no evidence"
-        yield table(["check", "verdict", "why, and what was measured"], rows.values())
+    return table(["Check", "Verdict", "Why"], rows.values()) if rows else ""
 
 
 def _run_facts(findings: Findings) -> Iterator[str]:
     yield f"Profile `{findings.plan.profile}`, seed {findings.plan.seed}."
+    groups = {("claim", "claims"): findings.claims, ("study", "studies"): findings.studies}
+    yield from (f"{tally(each, *nouns).capitalize()}." for nouns, each in groups.items() if each)
+    yield f"Controls caught: {caught([c for each in findings.results for c in each.controls])}."
     for setting in dict.fromkeys(check.setting for check in findings.checks if check.setting):
-        yield f"Problem: {setting}."
-    arms = "yours" if findings.arms else "the spiral x_k ∝ (cos k, sin k, cos 2k, sin 2k, …)"
-    theta = "has length S along the first"
-    if isinstance(findings.plan.setting, OwnSetting):
-        theta = f"is ({', '.join(map(number, findings.plan.setting.problem.theta))})"
-    yield typeset(
-        f"A problem's arms are {arms}, and θ* {theta}. A check that needs its own sizes gives them "
-        "on its page."
-    )
+        yield f"Problem: {typeset(str(setting))}."
+    if findings.problem_facts:
+        yield f"Your file: {verbatim(findings.problem_facts)}"
+    if findings.paper.settings:
+        yield typeset(
+            findings.paper.settings.describe(findings.plan.setting, bool(findings.problem_facts))
+        )
     if findings.omitted:
-        yield f"Left out: {', '.join(findings.omitted)}."
+        yield f"Left out: {literal(', '.join(findings.omitted))}."
     yield ", ".join(f"{name} {version}" for name, version in versions().items()) + "."
-    yield "The measured numbers are also in [results.json](results.json)."
+    yield "Every measured number is in [results.json](results.json)."

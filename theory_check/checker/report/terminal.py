@@ -7,10 +7,12 @@ from rich.table import Table
 from rich.text import Text
 
 from theory_check.checker.model import Outcome, Verdict
-from theory_check.checker.report.claim_page import caught
+from theory_check.checker.report.check_tables import FAILURES, caught
+from theory_check.checker.report.conclusions import caveats, conclusion
 from theory_check.checker.report.findings import Findings
+from theory_check.checker.report.markup import one_line
 from theory_check.checker.report.record import plain_data
-from theory_check.checker.report.summary_page import caveats, headline
+from theory_check.checker.report.web_page import WEB_PAGE
 from theory_check.checker.results import ControlResult
 
 _COLOURS = {
@@ -25,13 +27,17 @@ def print_summary(findings: Findings) -> None:
     table = Table("claim", "source", "verdict", "controls caught", box=None)
     for each in findings.results:
         verdict = Text(each.verdict, _COLOURS.get(each.verdict, ""))
-        table.add_row(each.claim.id, Text(each.claim.source), verdict, caught(each.controls))
+        source = Text(one_line(each.claim.source))
+        table.add_row(each.claim.id, source, verdict, caught(each.controls))
     Console().print(table)
-    for check in findings.checks:
-        if check.verdict in (Verdict.REFUTED, Verdict.INCONCLUSIVE):
-            print(f"{check.id} is {check.verdict}. {check.summary}")
-    print(headline(findings), *caveats(findings), sep="\n")
-    print(f"The report is {findings.folder / 'README.md'}")
+    failures = [
+        f"{check.id} is {check.verdict}. {check.summary}"
+        for check in findings.checks
+        if check.verdict in FAILURES
+    ]
+    errata = [f"Erratum: {each.erratum.title}." for each in findings.errata if each.confirmed]
+    print("", *failures, *errata, *caveats(findings), one_line(conclusion(findings)), sep="\n")
+    print(f"Open {findings.folder / WEB_PAGE}, or README.md beside it.")
 
 
 def print_replay(

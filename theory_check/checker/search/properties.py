@@ -10,10 +10,10 @@ from typing import Any, Protocol, TypeVar
 import hypothesis
 from hypothesis.strategies import SearchStrategy
 
-from theory_check.checker.model import Outcome, Trial, Verdict
+from theory_check.checker.model import Margin, Outcome, Trial, Verdict
 from theory_check.checker.search import choices, rounding
 from theory_check.checker.search.rounding import Finding, Reading
-from theory_check.checker.words import counted, number, verbatim
+from theory_check.checker.words import counted, number, percent, verbatim
 
 PERSISTENT = 20_000
 """Examples for a search that is meant to succeed. It ends at the first violation."""
@@ -104,7 +104,8 @@ def agreement(
     extent = f"to within {number(largest, 2)}" if tolerance else "exactly"
     summary = f"In all {outcome.samples:,} examples {subject} agreed {extent}."
     measured = {"largest_gap": largest, "tolerance": tolerance}
-    return outcome.having(summary=summary, closeness=None, measured=measured)
+    margin = Margin(largest, most=tolerance)
+    return outcome.having(summary=summary, closeness=None, measured=measured, margin=margin)
 
 
 def _search(
@@ -150,7 +151,10 @@ def _refutation(log: _Log, finder: str) -> Outcome:
     digits = next((n for n in range(4, 17) if number(last.left, n) != number(last.right, n)), 17)
     summary = f"{finder} a violation: {number(last.left, digits)} > {number(last.right, digits)}."
     witness = {**case.describe(), "left": last.left, "right": last.right}
-    return Outcome(Verdict.REFUTED, summary, samples=len(log.entries), witness=witness)
+    margin = Margin(last.left, most=last.right)
+    return Outcome(
+        Verdict.REFUTED, summary, samples=len(log.entries), witness=witness, margin=margin
+    )
 
 
 def _doubt(log: _Log) -> Outcome | None:
@@ -180,13 +184,15 @@ def _support(log: _Log, drawn: int, built: int) -> Outcome:
     steps = len(ratios) - drawn - built
     found, climbed = max(ratios[:drawn], default=0.0), max(ratios[: drawn + steps], default=0.0)
     measured = {"closest_found": found, "closest": max([found, *ratios[drawn + steps :]])}
-    summary = f"No violation in {drawn + built:,} examples"
     if steps:
         measured |= {"further_examples": steps, "closest_after_climb": climbed}
-        summary += f", or in {steps:,} more at corners and on a climb"
-    summary += f"; the search came to {climbed:.3f} of equality"
-    summary += f", and a case built to be tight to {max(ratios[-built:]):.3f}." if built else "."
-    blind_spot = "A violation outside the ranges searched, or in a corner that was missed."
+    summary = (
+        f"None of {counted(len(ratios), 'example')} broke it. In the worst case found, the left "
+        f"side was {percent(climbed, 3)} of the right"
+    )
+    if built:
+        summary += f", and in a case built to be tight, {percent(max(ratios[-built:]), 3)}"
+    blind_spot = "A search can miss a violation outside its ranges, or in a small corner."
     if silent := len(log.having(Finding.SILENT)):
         blind_spot += (
             f" No evidence came from {counted(silent, 'example')} in which both sides were 0, one "
@@ -194,11 +200,12 @@ def _support(log: _Log, drawn: int, built: int) -> Outcome:
         )
     return Outcome(
         Verdict.SUPPORTED,
-        summary,
+        f"{summary}.",
         samples=drawn + built,
         closeness=max(ratios),
         blind_spot=blind_spot,
         measured=measured,
+        margin=Margin(max(ratios), most=1.0, is_share=True),
     )
 
 

@@ -8,7 +8,7 @@ import scipy
 from numpy.typing import NDArray
 
 from theory_check.checker.budget import MISS, PRINTED_POWER, SUPPORT_ERROR
-from theory_check.checker.model import Outcome, Verdict
+from theory_check.checker.model import Margin, Outcome, Verdict
 from theory_check.checker.statistics.rates import Tally
 from theory_check.checker.words import number, outward
 
@@ -44,7 +44,8 @@ def follows_law(
     upper = distance + band(samples, SUPPORT_ERROR)
     refuted = distance > band(samples, false_alarm)
     summary = (
-        f"The distribution of {samples:,} samples is {number(distance, 2)} from the claimed one."
+        f"The distribution function of {samples:,} samples strays from the claimed one by "
+        f"{number(distance, 2)} at most."
     )
     detectable = detectable_distance(samples, false_alarm)
     return _equality(refuted, distance, upper, tolerance, samples, summary).having(
@@ -105,22 +106,20 @@ def _equality(
     measured = {"distance": float(distance), "upper": upper, "tolerance": tolerance}
     verdict = Verdict.REFUTED if refuted else Verdict.SUPPORTED
     if refuted:
-        summary += " Chance would not do that, at this check's false-alarm rate."
+        summary += " Luck cannot explain that."
     else:
-        summary += (
-            f" With 99% confidence the true difference is at most {number(upper, 2)}, and the "
-            f"tolerance is {tolerance:g}."
-        )
+        summary += f" The test allows {tolerance:g}."
     if not refuted and not upper <= tolerance:
         verdict = Verdict.INCONCLUSIVE
         # The margin shrinks as 1/√n, and at a quarter of the tolerance a verdict is likely.
         needed = samples * (4 * (upper - distance) / tolerance) ** 2
-        summary += f" About {number(needed)} samples would settle it."
+        summary += f" That is too few samples to tell. About {number(needed)} would settle it."
     return Outcome(
         verdict,
         summary,
         samples=samples,
         closeness=float(distance / tolerance),
         measured=measured,
+        margin=Margin(float(distance), most=tolerance, limits=(0.0, upper)),
         witness=measured if refuted else None,
     )

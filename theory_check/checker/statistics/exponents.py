@@ -13,7 +13,7 @@ import scipy
 from numpy.typing import ArrayLike, NDArray
 
 from theory_check.checker.budget import MISS, PRINTED_POWER, SUPPORT_ERROR
-from theory_check.checker.model import Outcome, Verdict
+from theory_check.checker.model import Margin, Outcome, Verdict
 from theory_check.checker.words import number, outward
 
 TOLERANCE = 0.1
@@ -101,9 +101,8 @@ def detectable_exponent(slope: Slope, exponent: float) -> float:
 def exponent_at_most(slope: Slope, exponent: float, variable: str) -> Outcome:
     limit = exponent + TOLERANCE
     summary = (
-        f"The exponent of {variable} is {slope.value:.3f} "
-        f"({'approximate ' * slope.approximate}99% limits "
-        f"{slope.low:.3f} and {slope.high:.3f}), against {exponent:g} + {TOLERANCE:g}."
+        f"The measured exponent of {variable} is {slope.value:.3f}. The claim allows "
+        f"{exponent:g}, and the test adds {TOLERANCE:g} for lower-order terms."
     )
     if slope.low <= limit < slope.high and slope.value != limit:
         needed = slope.samples * ((slope.high - slope.value) / (slope.value - limit)) ** 2
@@ -113,7 +112,10 @@ def exponent_at_most(slope: Slope, exponent: float, variable: str) -> Outcome:
         summary,
         samples=slope.samples,
         detects=f"an exponent of {number(outward(detectable_exponent(slope, exponent)))}",
-        blind_spot="Growth beyond the range tried, and logarithmic factors.",
+        blind_spot="A fitted exponent misses logarithms, and growth beyond the range tried.",
         measured={"slope": slope.value, "lower": slope.low, "upper": slope.high, "limit": limit},
+        margin=Margin(
+            slope.value, most=limit, limits=(slope.low, slope.high), approximate=slope.approximate
+        ),
         contradicted=slope.low > limit,
     )

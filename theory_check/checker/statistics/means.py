@@ -8,7 +8,7 @@ import scipy
 from numpy.typing import NDArray
 
 from theory_check.checker.budget import PRINTED_POWER, SUPPORT_ERROR
-from theory_check.checker.model import Outcome, Verdict
+from theory_check.checker.model import Margin, Outcome, Verdict
 from theory_check.checker.words import number, outward
 
 
@@ -51,7 +51,7 @@ def ratio_of(top: NDArray[np.float64], bottom: NDArray[np.float64]) -> Estimate:
 
 def stays_below(estimate: Estimate, limit: float, subject: str) -> Outcome:
     """Test that the true value is at most `limit`. `subject` begins the sentence."""
-    summary = f"{subject} is {estimate} (approximate 99% limits), and {limit:g} is allowed."
+    summary = f"{subject} is {estimate}. The claim allows {limit:g}."
     if estimate.low <= limit < estimate.high and estimate.value != limit:
         needed = estimate.samples * (estimate.margin / (estimate.value - limit)) ** 2
         summary += f" At this value about {number(needed)} runs would settle it."
@@ -62,7 +62,10 @@ def stays_below(estimate: Estimate, limit: float, subject: str) -> Outcome:
         samples=estimate.samples,
         closeness=estimate.value - limit,
         detects=f"a value of {number(outward(limit + estimate.margin + luck))}",
-        blind_spot="Runs so rare that the sample has none of them, however bad they are.",
+        blind_spot="A very rare run may be missing from the sample, however bad it is.",
         measured={"value": estimate.value, "lower": estimate.low, "upper": estimate.high},
+        margin=Margin(
+            estimate.value, most=limit, limits=(estimate.low, estimate.high), approximate=True
+        ),
         contradicted=estimate.low > limit,
     )

@@ -14,8 +14,8 @@ import scipy
 from numpy.typing import ArrayLike
 
 from theory_check.checker.budget import MISS, PRINTED_POWER, SUPPORT_ERROR
-from theory_check.checker.model import Outcome, Verdict
-from theory_check.checker.words import number, outward
+from theory_check.checker.model import Margin, Outcome, Verdict
+from theory_check.checker.words import chance, counted, number, outward
 
 _MOST_RUNS = 10**13
 
@@ -43,14 +43,14 @@ class Tally:
         return _rate_at(error, scipy.special.betaincc, self.hits + 1, self.runs)
 
 
-def _rate_at(chance: float, tail: Callable[..., float], hits: float, runs: int) -> float:
-    """The rate at which a binomial tail is `chance`: betainc is P(≥ hits), and betaincc P(< hits).
+def _rate_at(level: float, tail: Callable[..., float], hits: float, runs: int) -> float:
+    """The rate at which a binomial tail is `level`: betainc is P(≥ hits), and betaincc P(< hits).
 
     SciPy's own inverse, `beta.ppf`, is off by a factor of two at 1,000 hits in 1e8 runs.
     """
 
     def excess(rate: float) -> float:
-        return tail(float(hits), float(runs - hits + 1), rate) - chance
+        return tail(float(hits), float(runs - hits + 1), rate) - level
 
     return float(scipy.optimize.brentq(excess, 0, 1, xtol=1e-300, maxiter=2000))
 
@@ -59,14 +59,18 @@ def at_most(tally: Tally, limit: float, false_alarm: float, event: str) -> Outco
     """Test P(event) ≤ limit. `event` completes "runs in which …"."""
     outcome = between(tally, 0.0, limit, false_alarm, event)
     if limit >= 1:
-        return outcome.set_aside(Verdict.VACUOUS, "The limit is not below 1.")
+        return outcome.set_aside(
+            Verdict.VACUOUS, "The claim allows a chance of 1 or more, so nothing could break it."
+        )
     return outcome
 
 
 def at_least(tally: Tally, limit: float, false_alarm: float, event: str) -> Outcome:
     outcome = between(tally, limit, 1.0, false_alarm, event)
     if limit <= 0:
-        return outcome.set_aside(Verdict.VACUOUS, "The floor is not above 0.")
+        return outcome.set_aside(
+            Verdict.VACUOUS, "The claim needs no chance above 0, so nothing could break it."
+        )
     return outcome
 
 
@@ -89,15 +93,11 @@ def between(
         return Verdict.INCONCLUSIVE
 
     verdict = judge(tally)
-    summary = f"Runs in which {event}: {tally.hits:,} of {tally.runs:,}. "
+    summary = f"{_seen(tally, event)} {_claimed(low, high, tolerance)}"
     if verdict is Verdict.REFUTED:
-        summary += _refutation(tally, low, high, error)
-    else:
-        summary += _limits(tally, low, high)
-    if tolerance:
-        summary += f" The tolerance is {number(tolerance)}."
+        summary += " " + _refutation(tally, high, error)
     if verdict is Verdict.INCONCLUSIVE:
-        summary += " " + _what_would_settle(tally, judge)
+        summary += " " + _what_would_settle(tally, judge, (low - tolerance, high + tolerance))
     shares = [tally.rate / high] * has_ceiling + [low / max(tally.rate, 1 / tally.runs)] * has_floor
     above = detectable_rate(high, tally.runs, error) if has_ceiling else None
     below = detectable_rate(1 - low, tally.runs, error) if has_floor else None
@@ -112,35 +112,52 @@ def between(
         detects=f"a rate {' or '.join(departures)}" if departures else "no rate, in so few runs",
         measured={**measured, "lower": tally.lower(), "upper": tally.upper()},
         witness=measured if verdict is Verdict.REFUTED else None,
+        margin=Margin(
+            tally.rate,
+            low - tolerance if has_floor else -math.inf,
+            high + tolerance if has_ceiling else math.inf,
+            (tally.lower(), tally.upper()),
+            is_share=True,
+        ),
     )
 
 
-def _limits(tally: Tally, low: float, high: float) -> str:
-    lower, upper = number(tally.lower()), number(tally.upper())
+def _seen(tally: Tally, event: str) -> str:
+    if not tally.hits:
+        return f"Of {counted(tally.runs, 'run')}, there was none in which {event}."
+    return f"In {chance(tally.rate)} of {counted(tally.runs, 'run')}, {event}."
+
+
+def _claimed(low: float, high: float, tolerance: float) -> str:
     if low <= 0:
-        return f"With 99% confidence the rate is at most {upper}, and {number(high)} is allowed."
-    if high >= 1:
-        return f"With 99% confidence the rate is at least {lower}, and {number(low)} is required."
-    claimed = number(low, 4) if low == high else f"{number(low)} to {number(high)}"
-    return f"The 99% limits are {lower} and {upper}, and the claim is {claimed}."
-
-
-def _refutation(tally: Tally, low: float, high: float, error: float) -> str:
-    if tally.rate > high:
-        found = f"at least {number(tally.lower(error))}, and {number(high)} is allowed"
+        claim = f"The claim allows {chance(high)}"
+    elif high >= 1:
+        claim = f"The claim needs {chance(low)}"
     else:
-        found = f"at most {number(tally.upper(error))}, and {number(low)} is required"
-    return f"But for a chance of {number(error, 2)}, the rate is {found}."
+        claim = f"The claim is {chance(low)}" + f" to {chance(high)}" * (low != high)
+    return claim + (f", and is tested to within {chance(tolerance)}." if tolerance else ".")
 
 
-def _what_would_settle(tally: Tally, judge: Callable[[Tally], Verdict]) -> str:
+def _refutation(tally: Tally, high: float, error: float) -> str:
+    side, end = ("least", tally.lower) if tally.rate > high else ("most", tally.upper)
+    return (
+        f"Luck cannot explain that: the true rate is at {side} {chance(end(error))}, but for a "
+        f"chance of {number(error, 2)}."
+    )
+
+
+def _what_would_settle(
+    tally: Tally, judge: Callable[[Tally], Verdict], ends: tuple[float, float]
+) -> str:
     def settled(runs: int) -> bool:
         return judge(Tally(round(tally.rate * runs), runs)) is not Verdict.INCONCLUSIVE
 
     runs = _grow(tally.runs, settled)
-    if runs >= _MOST_RUNS:
+    if runs < _MOST_RUNS:
+        return f"That is too few runs to tell. At this rate about {number(runs)} would settle it."
+    if 0 < tally.hits < tally.runs and any(math.isclose(tally.rate, end) for end in ends):
         return "The rate is on its limit, where no number of runs would settle it."
-    return f"At this rate about {number(runs)} runs would settle it."
+    return f"Sampling cannot confirm that: it would take more than {number(_MOST_RUNS)} runs."
 
 
 def _grow(runs: int, enough: Callable[[int], bool]) -> int:

@@ -173,6 +173,7 @@ def table(trial: Trial) -> Outcome:
             ]
             for row in rows
         ],
+        timed=True,
     )
     exponents = Table(
         "Measured exponents: in T at d = 2, and in d from 2 to 8. A stated rate is for the worst "
