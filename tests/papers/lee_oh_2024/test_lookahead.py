@@ -5,7 +5,7 @@ from scipy import stats
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.papers.lee_oh_2024.concentration.clairvoyant import clairvoyant_radii
-from theory_check.papers.lee_oh_2024.optimism.steered import steered_share
+from theory_check.papers.lee_oh_2024.optimism.long_runs import steered_share
 
 
 def test_the_steered_shortcut_has_the_law_of_playing_every_round():

@@ -32,9 +32,10 @@ def _by_profile(**profiles: tuple[Setting, ...]) -> Problems:
     return problems
 
 
-every_problem = _by_profile(quick=(TINY,), default=(SMALL, WIDE), full=(SMALL, WIDE, MEDIUM))
+# Every profile has SMALL, because the controls run there.
+every_problem = _by_profile(quick=(TINY, SMALL), default=(SMALL, WIDE), full=(SMALL, WIDE, MEDIUM))
 # The slides' ensemble is 21 times the size of the paper's.
-slides_problems = _by_profile(quick=(TINY,), default=(SMALL,), full=(SMALL, MEDIUM))
+slides_problems = _by_profile(quick=(TINY, SMALL), default=(SMALL,), full=(SMALL, MEDIUM))
 
 
 def only_in_full(setting: Setting) -> Problems:

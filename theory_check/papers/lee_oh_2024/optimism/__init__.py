@@ -1,14 +1,21 @@
 """Claim 1: except with probability T^K·exp(−m/C), at least mp members count at every round.
 
-`adaptive` follows the real algorithm, `tables` decides the event on Appendix F's table of draws,
-and `arithmetic` goes from one member's chance to the size of the ensemble.
+`adaptive` and `long_runs` follow the real algorithm, and `opponents` the worst choice of arms.
+`tables` decides the event on Appendix F's table of draws, and `table_play` ties that table to the
+algorithm. `arithmetic` goes from one member's chance to the size of the ensemble.
 """
 
 from theory_check.checker.model import Check, Claim, Control, Cost
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.papers import formal
 from theory_check.papers.lee_oh_2024 import problems
-from theory_check.papers.lee_oh_2024.optimism import arithmetic, independence
+from theory_check.papers.lee_oh_2024.optimism import (
+    arithmetic,
+    independence,
+    long_runs,
+    opponents,
+    table_play,
+)
 from theory_check.papers.lee_oh_2024.optimism.adaptive import (
     adaptive_check,
     large_check,
@@ -60,8 +67,11 @@ CLAIM = Claim(
             Theorem("claim_1", "m * (p_N / 4)", "m * (2 * p_N)"),
             Theorem("claim_1_any_share", "p ≤ p_N", "p ≤ 1"),
         ),
-        adaptive_check("paper", problems.every_problem, steered_horizon=20_000),
-        adaptive_check("slides", problems.slides_problems, steered_horizon=4_000),
+        adaptive_check("paper", problems.every_problem),
+        adaptive_check("slides", problems.slides_problems),
+        *long_runs.CHECKS,
+        opponents.CHECK,
+        *table_play.CHECKS,
         large_check("paper"),
         large_check("slides"),
         Check(

@@ -32,7 +32,6 @@ from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
     theorem_ensemble,
 )
 from theory_check.papers.lee_oh_2024.formulas.radii import perturbation_radius
-from theory_check.papers.lee_oh_2024.optimism.steered import steered_share
 from theory_check.papers.lee_oh_2024.problems import given_lam, given_perturbation
 
 Fractions: TypeAlias = Callable[[Trial, Reading, int, int], tuple[Array, Array]]
@@ -118,23 +117,14 @@ def adaptive(
     reading: Reading,
     members: int | None = None,
     runs: int | None = None,
-    fractions: Fractions = census_fractions,
 ) -> Outcome:
     literal = ensemble_size(trial.setting, reading)
     runs = runs or census_runs(trial, reading, literal)
-    outcome = share_stays_up(trial, reading, members or literal, runs, fractions)
+    outcome = share_stays_up(trial, reading, members or literal, runs)
     return problems.given_small_delta(outcome, trial.setting) if reading.within_radius else outcome
 
 
-def steered_fractions(
-    trial: Trial, reading: Reading, members: int, runs: int
-) -> tuple[Array, Array]:
-    setting, rng = trial.setting, trial.rng()
-    shares = [[steered_share(setting, members, reading.within_radius, rng)] for _ in range(runs)]
-    return np.array([setting.horizon]), np.array(shares)
-
-
-def adaptive_check(name: str, at: problems.Problems, steered_horizon: int) -> Check:
+def adaptive_check(name: str, at: problems.Problems) -> Check:
     reading = READINGS[name]
 
     def cost(trial: Trial) -> Cost:
@@ -143,22 +133,7 @@ def adaptive_check(name: str, at: problems.Problems, steered_horizon: int) -> Ch
             trial.setting, policy, census_runs(trial, reading, policy.members), census=True
         )
 
-    controls = [
-        Control(
-            "shared",
-            "All members share one perturbation, which is simulated as m = 1",
-            {"members": 1},
-            problems.SMALL,
-        ),
-        Control("too-few", "m = 5, against the same δ", {"members": 5}, problems.SMALL),
-        Control(
-            "steered",
-            "The T^K bound applied to every sequence of arms, with perturbations indexed by time: "
-            "x* is pulled only when Σ_j Z_tʲ < 0",
-            {"fractions": steered_fractions, "runs": 16},
-            Setting(dim=2, num_arms=2, horizon=steered_horizon),
-        ),
-    ]
+    controls = [Control("too-few", "5 members", {"members": 5}, problems.SMALL)]
     statement = (
         f"In the adaptive algorithm at the literal m of the {name} reading, the share that counts "
         "falls below p in some round with probability ≤ δ"

@@ -1,0 +1,40 @@
+"""Formulas for a page, printed from the very functions that are checked and simulated."""
+
+from typing import Any
+
+import sympy
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.precedence import PRECEDENCE
+
+from theory_check.bandits.theory.radii import log_volume
+from theory_check.bandits.theory.setting import SYMBOLIC
+from theory_check.papers.symbols import T, d, pulls
+
+_GREEK = {"γ": r"\gamma", "δ": r"\delta", "λ": r"\lambda", "σ": r"\sigma"}
+# SymPy moves the d of L_t away from its logarithm, so it is the logarithm that is named.
+_VOLUMES = {
+    log_volume(SYMBOLIC, rounds) / d: sympy.Symbol(f"L_{rounds}", positive=True) / d
+    for rounds in (T, pulls)
+}
+
+
+class _Printer(LatexPrinter):  # type: ignore[misc]
+    def _print_Symbol(self, symbol: Any) -> str:
+        return str(_GREEK.get(symbol.name, symbol.name))
+
+    def _print_Mul(self, product: Any) -> str:
+        """SymPy has √2·√T/√λ where a paper has √(2T/λ), after the other factors."""
+        roots = [each for each in product.args if each.is_Pow and abs(each.exp) == sympy.S.Half]
+        if not roots:
+            return str(super()._print_Mul(product))
+        inside = sympy.Mul(*(each.base ** (2 * each.exp) for each in roots))
+        rest = sympy.Mul(*(each for each in product.args if each not in roots))
+        factor = "" if rest == 1 else self.parenthesize(rest, PRECEDENCE["Mul"], strict=True)
+        return rf"{factor} \sqrt{{{self._print(inside)}}}".strip()
+
+
+def shown(formula: Any, *named: tuple[Any, str], volumes: bool = True) -> str:
+    """LaTeX for `formula`, with each (part, name) of `named` in turn, and then L_t, abbreviated."""
+    for part, name in named:
+        formula = formula.subs(part, sympy.Symbol(name, positive=True))
+    return str(_Printer().doprint(formula.xreplace(_VOLUMES if volumes else {})))
