@@ -125,14 +125,14 @@ class ClonedStreams(Wrong):
 
 
 class ReseededEachRound(Wrong):
-    """The generator is reseeded at each update, so a member's Z never changes"""
+    """Reseeding at each update, so that Z never changes"""
 
     def rewards(self, count: int) -> Array:
         return replace(self.right, rng=np.random.default_rng(0)).rewards(count)
 
 
 class LoopOverDimension(Wrong):
-    """A loop over d that should be over K: only the first d arms are perturbed"""
+    """Only the first d of the K arms are perturbed"""
 
     seen: tuple[bytes, ...] = ()
     perturbed = True
@@ -169,7 +169,7 @@ class Redrawn(Wrong):
 
 
 class RewardDropped(Wrong):
-    """Z takes the place of the reward, and is not added to it"""
+    """Z replaces the reward, and is not added to it"""
 
     def update(self, arm: Array, reward: float) -> None:
         super().update(arm, 0.0)
@@ -194,7 +194,7 @@ class LastNeverSelected(Wrong):
 
 
 class RoundedSelection(Wrong):
-    """A rounded uniform number selects, so the first and last members get half their share"""
+    """Rounding halves the share of the first and last members"""
 
     def choose(self, rounds: int) -> int:
         return round(self.rng.uniform(0, self.members - 1))

@@ -72,7 +72,10 @@ class Paper:
     trusted_files: Sequence[str] = ()
     """The files of `proofs` that a reader must compare with the paper. A report copies them."""
     replaced: Mapping[str, str] = field(default_factory=dict)
-    """Checks that stored reports name and that are gone, with what replays in their place."""
+    """Checks that stored reports name and that are gone, with what replays in their place.
+
+    A key such as `claim.check/control ID` names a part of a check that is gone.
+    """
     added: Sequence[Claim] = ()
     """A reader's own claims, which `--claims` puts beside the paper's."""
     file: str = field(default_factory=_defining_file)

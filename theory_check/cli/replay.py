@@ -25,10 +25,8 @@ def run(options: Namespace) -> int:
         hint = f"; did you mean {' or '.join(near)}?" if near else ""
         raise InputError(f"{options.results} has no check {name!r}{hint}")
     paper = with_claims(_paper(record, options), options.claims)
-    plan, facts = record.plan(paper), record.facts[name]
-    if name in paper.replaced:
-        print(f"{name} has been replaced by {paper.replaced[name]}, which is run in its place.")
-        name, facts = paper.replaced[name], {}
+    plan = record.plan(paper)
+    name, facts = _as_it_is_now(paper, name, record.facts[name])
     programme = Programme.of(paper, plan, [claim.id for claim in paper.everything])
     for claim in (*programme.claims, *programme.studies):
         for erratum in claim.errata:
@@ -42,6 +40,22 @@ def run(options: Namespace) -> int:
     raise InputError(
         f"there is no check {name!r} to repeat; if it is your own, pass --claims FILE.py"
     )
+
+
+def _as_it_is_now(paper: Paper, name: str, facts: Facts) -> tuple[str, Facts]:
+    """Say what has replaced a check or a part of it, and keep the facts that can be compared."""
+    check, at, label = name.partition("@")
+    if check in paper.replaced:
+        successor = paper.replaced[check] + at + label
+        print(f"{name} has been replaced by {successor}, which is run in its place.")
+        return successor, {}
+    for old, successor in paper.replaced.items():
+        owner, _, part = old.partition("/")
+        kept = {place: fact for place, fact in facts.items() if not place.startswith(f"{part}/")}
+        if owner == check and kept != facts:
+            print(f"{name} no longer has its {part}. A control of {successor} has replaced it.")
+            facts = kept
+    return name, facts
 
 
 def _paper(record: Record, options: Namespace) -> Paper:

@@ -33,8 +33,9 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         return rf"{factor} \sqrt{{{self._print(inside)}}}".strip()
 
 
-def shown(formula: Any, *named: tuple[Any, str], volumes: bool = True) -> str:
+def shown(formula: Any, *named: tuple[Any, str]) -> str:
     """LaTeX for `formula`, with each (part, name) of `named` in turn, and then L_t, abbreviated."""
     for part, name in named:
-        formula = formula.subs(part, sympy.Symbol(name, positive=True))
-    return str(_Printer().doprint(formula.xreplace(_VOLUMES if volumes else {})))
+        factor, core = part.as_coeff_Mul()
+        formula = formula.subs(core, sympy.Symbol(name, positive=True) / factor)
+    return str(_Printer().doprint(formula.xreplace(_VOLUMES)))

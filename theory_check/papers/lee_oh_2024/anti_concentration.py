@@ -67,7 +67,7 @@ def on_fixed_arms(trial: Trial, build: fixed_arms.Builder = plain_ensemble) -> O
     return all_of(parts).having(
         setting=f"{fixed_arms.DESCRIPTION}; a run is one member",
         samples=members,
-        blind_spot="The law of θ̃ in directions other than x*.",
+        blind_spot="It does not look at θ̃ in directions other than x*.",
     )
 
 
@@ -88,7 +88,8 @@ def on_adaptive_arms(trial: Trial, policy: Description = FRESH_DRAWS) -> Outcome
 
 CLAIM = Claim(
     id="anti-concentration",
-    title="A member is optimistic with probability at least p_N",
+    title="A Gaussian perturbation is large often enough",
+    topic="chance of optimism",
     source="Fact 1",
     statement=STATEMENT,
     rests_on=("closed-form",),

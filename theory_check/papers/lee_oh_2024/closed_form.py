@@ -96,6 +96,7 @@ def least_squares(trial: Trial, build: Builder = plain_ensemble) -> Outcome:
 CLAIM = Claim(
     id="closed-form",
     title="A member's estimate has a closed form",
+    topic="closed form",
     source="Section 3",
     statement=STATEMENT,
     headline="least-squares",

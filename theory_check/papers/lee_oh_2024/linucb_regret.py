@@ -4,19 +4,23 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+import sympy
 
 from theory_check.bandits.descriptions import Description, LinTS, LinUCB, theorem_linucb
 from theory_check.bandits.engine.trace import Trace
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import every_round, price, runs_to_see_double, sample
-from theory_check.bandits.theory.setting import Setting
+from theory_check.bandits.theory.radii import ridge_radius
+from theory_check.bandits.theory.setting import SYMBOLIC, Setting
 from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.statistics.rates import Tally, at_most
 from theory_check.papers import formal
-from theory_check.papers.lee_oh_2024 import displays
-from theory_check.papers.lee_oh_2024.formulas.regret import linucb_bound, linucb_radius
+from theory_check.papers.lee_oh_2024.formulas.regret import (
+    linucb_bound,
+    linucb_radius,
+)
 from theory_check.papers.lee_oh_2024.problems import (
     SMALL,
     every_problem,
@@ -25,14 +29,14 @@ from theory_check.papers.lee_oh_2024.problems import (
     labelled,
 )
 from theory_check.papers.lee_oh_2024.regret_scaling import hypotheses
-from theory_check.papers.lee_oh_2024.regret_scaling.bounds import bound_check
+from theory_check.papers.lee_oh_2024.regret_scaling.bounds import bound_check, sum_check
 
-STATEMENT = r"""
-LinUCB takes the θ_t of highest value J with ‖θ_t − θ̂‖_V ≤ β_{t−1}. For λ ≥ 1, with probability
+STATEMENT = rf"""
+LinUCB takes the θ_t of highest value J with ‖θ_t − θ̂‖_V ≤ β_{{t−1}}. For λ ≥ 1, with probability
 1 − 2δ it has the bound of Theorem 2 at
 
 $$
-\gamma = 2\beta_T, \qquad p = 1.
+\gamma = {sympy.cancel(linucb_radius(SYMBOLIC) / ridge_radius(SYMBOLIC))}\beta_T, \qquad p = 1.
 $$
 """
 
@@ -47,7 +51,9 @@ def both_hypotheses(
     setting = trial.setting
 
     def failed(trace: Trace) -> Array:
-        met = hypotheses.meets_both(trace, setting, linucb_radius(setting))
+        met = hypotheses.meets_both(
+            trace.excess_value, trace.error, setting, linucb_radius(setting)
+        )
         return np.asarray(~met.all(axis=1))
 
     flags = sample(
@@ -55,7 +61,9 @@ def both_hypotheses(
     )
     event = "some θ_t was not optimistic, or further than 2β_T from θ*"
     outcome = at_most(Tally.of(flags), setting.delta, trial.false_alarm, event)
-    outcome = outcome.having(blind_spot="A radius that is too small by less than its slack.")
+    outcome = outcome.having(
+        blind_spot="It cannot see a radius that is too small by less than its slack."
+    )
     return given_lam(given_perturbation(outcome, setting), setting)
 
 
@@ -64,7 +72,8 @@ LONG = Setting(dim=1, num_arms=4, horizon=40_000)
 
 CLAIM = Claim(
     id="linucb-regret",
-    title="LinUCB is the case γ = 2β_T, p = 1",
+    title="LinUCB is a case of Theorem 2",
+    topic="LinUCB's regret",
     source="Section 5.1",
     statement=STATEMENT,
     rests_on=("ridge-ellipsoid", "regret-scaling"),
@@ -106,6 +115,6 @@ CLAIM = Claim(
                 Control("random", "Play at random", {"policy": lambda setting: LinTS(1e9)}, LONG)
             ],
         ),
-        displays.LINUCB,
+        sum_check(linucb_bound, 2 * ridge_radius(SYMBOLIC), 1, ", at γ = 2β_T and p = 1"),
     ],
 )

@@ -1,23 +1,35 @@
 """Lemma 6 and Appendix B: one round's regret, in terms of the widths of the arms."""
 
+import sympy
+
 from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.search.properties import PERSISTENT
 from theory_check.papers import formal
+from theory_check.papers.lee_oh_2024.formulas.regret import (
+    markov_bound,
+)
 from theory_check.papers.lee_oh_2024.frozen_rounds import (
     TIGHT_ROUNDS,
     arbitrary_rounds,
     first_moment,
     search_rounds,
 )
+from theory_check.papers.notation import shown
+from theory_check.papers.symbols import (
+    gamma,
+    p,
+)
 
-STATEMENT = r"""
+_WIDTH = sympy.Symbol(r"\mathbb{E}\lVert X_t \rVert_{V^{-1}}")
+
+STATEMENT = rf"""
 Let θ⁻ minimise J over the ellipsoid ‖θ − θ*‖_V ≤ γ, and let g = J(θ*) − J(θ⁻). Suppose that θ_t
 lies in the ellipsoid, and is truly optimistic with probability at least p. Then
 
 $$
-(x^{\ast} - X_t)^\top\theta^{\ast} \le g + \gamma\lVert X_t \rVert_{V^{-1}},
-\qquad g \le \frac{2\gamma}{p} \mathbb{E}\lVert X_t \rVert_{V^{-1}}.
+(x^{{\ast}} - X_t)^\top\theta^{{\ast}} \le g + \gamma\lVert X_t \rVert_{{V^{{-1}}}},
+\qquad g \le {shown(markov_bound(gamma, p, _WIDTH))}.
 $$
 """
 
@@ -37,6 +49,7 @@ def counterexample(trial: Trial, radius_share: float = 1) -> Outcome:
 CLAIM = Claim(
     id="markov-step",
     title="One round's regret is bounded by expected widths",
+    topic="one round's regret",
     source="Lemma 6 and Appendix B",
     statement=STATEMENT,
     headline="search",
@@ -58,7 +71,7 @@ CLAIM = Claim(
             [
                 Control(
                     "outside",
-                    "Members may be 10γ from θ*, at d = 1, with no built state to help",
+                    "Members may be 10γ from θ*",
                     {"radius_share": 0.1},
                     seconds=3,
                 ),

@@ -10,39 +10,42 @@ import sympy
 from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.engine.experiment import Census
 from theory_check.bandits.laws import Array, draw
-from theory_check.bandits.sampling import runs_to_see_double
 from theory_check.bandits.theory.radii import ridge_radius, self_normalised_radius
 from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.algebra import Real
 from theory_check.checker.combining import for_each
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.checker.provers.exhaustive import holds_throughout
 from theory_check.checker.provers.intervals import ball, certify
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.provers.symbolic import identities
+from theory_check.checker.stating.constants import constant
+from theory_check.checker.stating.tails import tail
 from theory_check.checker.statistics.rates import (
-    Tally,
-    at_least,
-    at_most,
-    runs_for_floor,
     runs_needed,
 )
 from theory_check.papers import formal
 from theory_check.papers.lee_oh_2024.formulas.certified_size import certified_size
-from theory_check.papers.lee_oh_2024.formulas.ensemble_size import Reading
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
+    Reading,
+)
 from theory_check.papers.lee_oh_2024.optimism.adaptive import lowest_shares, share_stays_up
+from theory_check.papers.notation import shown
+from theory_check.papers.symbols import d, delta
 from theory_check.papers.textbook.tails import (
     LEMMA_11_CHANCE,
     LEMMA_11_LIFT,
     subgaussian_norm_radius,
 )
 
-STATEMENT = r"""
+STATEMENT = rf"""
 If W has i.i.d. s-sub-Gaussian coordinates, and Z has i.i.d. symmetric 1-sub-Gaussian ones of
 variance at least ½, then for any fixed u,
 
 $$
-\Pr\left(\lVert W \rVert > s\sqrt{2d + 4\log(1/\delta)}\right) \le \delta,
-\qquad \Pr\left(u^\top Z \ge \frac{\lVert u \rVert}{3}\right) \ge 0.01.
+\Pr\left(\lVert W \rVert > s{shown(subgaussian_norm_radius(d, delta))}\right) \le \delta,
+\qquad \Pr\left(u^\top Z \ge {shown(LEMMA_11_LIFT)}\lVert u \rVert\right)
+\ge {float(LEMMA_11_CHANCE)}.
 $$
 """
 
@@ -81,43 +84,22 @@ def rademacher_exactly(trial: Trial, lift: float = LIFT) -> Outcome:
     return holds_throughout(cases, "every u with up to 7 coordinates from 1 to 4, and every sign")
 
 
-def sampled_norm(trial: Trial, spread: float = 1) -> Outcome:
-    cases, failure = (
-        {f"{law}, d = {dim}": (law, dim) for law, dim in product(LAWS, (1, 3, 20))},
-        0.5,
-    )
-
-    def under(branch: Trial, name: str) -> Outcome:
-        law, dim = cases[name]
-        runs = runs_to_see_double(failure, branch.false_alarm, failure / 2)
-        lengths = spread * np.linalg.norm(draw(law, branch.rng(), (runs, dim)), axis=1)
-        beyond = Tally.of(lengths > subgaussian_norm_radius(dim, failure))
-        return at_most(beyond, failure, branch.false_alarm, "‖W‖ passed the radius")
-
-    return for_each(trial, list(cases), under).having(
-        setting=f"its own sizes, δ = {failure}", blind_spot="The far tail, which bounded laws lack."
+@tail(at_most=0.5, dim=[1, 3, 20], law=LAWS)
+def length(rng: np.random.Generator, runs: int, dim: int, law: str, c: Real = constant(1)) -> Array:
+    return np.linalg.norm(draw(law, rng, (runs, dim)), axis=1) > c * subgaussian_norm_radius(
+        dim, 0.5
     )
 
 
-def sampled_lift(trial: Trial, spread: float = 1) -> Outcome:
-    directions = {
-        "one coordinate": [1.0],
-        "two equal": [1.0, 1.0],
-        "ten, halving": 0.5 ** np.arange(10),
-    }
-    cases = {f"{law}, {name}": (law, np.array(u)) for law in LAWS for name, u in directions.items()}
-
-    def under(branch: Trial, name: str) -> Outcome:
-        law, u = cases[name]
-        draws = spread * draw(
-            law, branch.rng(), (runs_for_floor(CHANCE, branch.false_alarm), len(u))
-        )
-        lifted = Tally.of(draws @ u >= LIFT * np.linalg.norm(u))
-        return at_least(lifted, CHANCE, branch.false_alarm, "uᵀZ reached ‖u‖/3")
-
-    return for_each(trial, list(cases), under).having(
-        setting="its own sizes", blind_spot="Laws nearer to the lemma's edge than these three."
-    )
+@tail(at_least=LEMMA_11_CHANCE, coordinates=[1, 2, 10], law=LAWS)
+def lift(
+    rng: np.random.Generator,
+    runs: int,
+    coordinates: int,
+    law: str,
+    c: Real = constant(LEMMA_11_LIFT),
+) -> Array:
+    return draw(law, rng, (runs, coordinates)).sum(axis=1) >= c * np.sqrt(coordinates)
 
 
 def in_the_ensemble(trial: Trial, members: int | None = None) -> Outcome:
@@ -150,10 +132,17 @@ def in_the_ensemble(trial: Trial, members: int | None = None) -> Outcome:
 CLAIM = Claim(
     id="other-perturbations",
     title="Perturbations need not be Gaussian",
+    topic="other perturbations",
     source="Lemmas 10 and 11",
     statement=STATEMENT,
     rests_on=("self-normalised",),
-    headline="sampled-lift",
+    headline="lift",
+    remarks=[
+        lambda: (
+            "Remark 3 lists spherical perturbations too. Lemma 11 needs independent "
+            "coordinates, so it does not cover them. We do not say that they fail."
+        )
+    ],
     departures=[
         "Coq proves the two lemmas, and no regret bound for such perturbations, which Remark 3 "
         "claims. The ensemble is only run with Rademacher, uniform and centred binomial laws of "
@@ -190,20 +179,8 @@ CLAIM = Claim(
             rademacher_exactly,
             [Control("higher", "1.01‖u‖ in place of ‖u‖/3", {"lift": 1.01})],
         ),
-        Check(
-            "sampled-norm",
-            "monte-carlo",
-            "‖W‖ passes the radius with probability ≤ δ",
-            sampled_norm,
-            [Control("wider", "Coordinates that are twice as large", {"spread": 2})],
-        ),
-        Check(
-            "sampled-lift",
-            "monte-carlo",
-            "uᵀZ reaches ‖u‖/3 with probability ≥ 0.01",
-            sampled_lift,
-            [Control("less-variance", "A variance of 1/16", {"spread": 0.25})],
-        ),
+        replace(length, statement="‖W‖ passes c = 1 times the radius with probability ≤ δ = ½"),
+        replace(lift, statement="For u = (1 … 1), uᵀZ reaches c‖u‖ with probability ≥ 0.01"),
         Check(
             "ensemble",
             "monte-carlo",

@@ -19,8 +19,59 @@ _BY_THE_KERNEL = {
     "sufficient-optimism": "chain",
 }
 
-REPLACED = {"faults.constants": "faults.formulas"} | {
-    f"{claim}.{check}": f"{claim}.kernel"
-    for claim, checks in _BY_THE_KERNEL.items()
-    for check in checks.split()
+_RENAMED = {
+    "ensemble-regret.hypotheses": "ensemble-regret.given-the-past",
+    "ensemble-regret.uniform-in-d": "ensemble-regret.uniform-order",
+    "faults.constants": "faults.wrong-formulas",
+    "faults.formulas": "faults.wrong-formulas",
+    "gaussian-norm.sampled": "gaussian-norm.length",
+    "linphe-regret.hypotheses": "linphe-regret.given-the-past",
+    "other-perturbations.sampled-lift": "other-perturbations.lift",
+    "other-perturbations.sampled-norm": "other-perturbations.length",
+    "self-normalised.display": "self-normalised.mixture",
+}
+
+_DISPLAYS = (
+    "concentration ensemble-regret linphe-regret linucb-regret regret-scaling ridge-ellipsoid "
+    "second-moment"
+)
+
+# After the slash is the part of a record that is gone. Most ran where their checks did not.
+_PARTS = {
+    "concentration.member-radius/control clairvoyant": "concentration.selected-radius",
+    "erratum.dependent-arms/witness/Lemma 4": "concentration.selected-radius",
+    **{
+        f"optimism.adaptive-{name}/control shared": "optimism.independence"
+        for name in ("paper", "slides")
+    },
+    **{
+        f"optimism.adaptive-{name}/control steered": "optimism.long-run"
+        for name in ("paper", "slides")
+    },
+    **{
+        f"regret-scaling.horizon/control {name}": "ensemble-regret.given-the-past"
+        for name in ("greedy", "one-member")
+    },
+    **{
+        f"{check}/control {control}": check
+        for check, controls in {
+            "ridge-ellipsoid.coverage": "noisier longer",
+            "self-normalised.crossing": "clairvoyant no-volume",
+            "slack.beta": "too-far",
+            "slack.gamma": "too-far",
+            "slack.share": "too-far",
+        }.items()
+        for control in controls.split()
+    },
+}
+
+REPLACED = {
+    **{
+        f"{claim}.{check}": f"{claim}.kernel"
+        for claim, checks in _BY_THE_KERNEL.items()
+        for check in checks.split()
+    },
+    **{f"{claim}.display": f"{claim}.sum" for claim in _DISPLAYS.split()},
+    **_RENAMED,
+    **_PARTS,
 }

@@ -1,35 +1,49 @@
 """Lemma 1: θ* stays in an ellipsoid around the ridge estimate."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+import sympy
 
 from theory_check.bandits.descriptions import Description, LinTS, theorem_linucb
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import every_round, price, runs_to_see_double, sample
-from theory_check.bandits.theory.radii import ridge_radius
-from theory_check.bandits.theory.setting import Setting
+from theory_check.bandits.theory.radii import ridge_radius, self_normalised_radius
+from theory_check.bandits.theory.setting import SYMBOLIC, Setting
+from theory_check.checker.algebra import Real
 from theory_check.checker.combining import for_each
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.checker.provers.exhaustive import ROUNDING
 from theory_check.checker.provers.kernel import Theorem
+from theory_check.checker.provers.symbolic import identities
 from theory_check.checker.statistics.rates import Tally, at_most
 from theory_check.papers import formal
-from theory_check.papers.lee_oh_2024 import displays
-from theory_check.papers.lee_oh_2024.formulas.ensemble_size import theorem_ensemble
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
+    theorem_ensemble,
+)
 from theory_check.papers.lee_oh_2024.problems import (
     SMALL,
     every_problem,
     given_lam,
     given_perturbation,
 )
+from theory_check.papers.notation import shown
+from theory_check.papers.symbols import (
+    EVERY_SETTING,
+    S,
+    delta,
+    lam,
+    pulls,
+    sigma,
+)
 
-STATEMENT = r"""
+STATEMENT = rf"""
 Under Assumptions 1 and 2, for every n, with probability 1 − δ, for all t ≤ n,
 
 $$
-\lVert \hat\theta_t - \theta^{\ast} \rVert_{V_t} \le \beta_t
-= \sigma\sqrt{L_t + 2\log(1/\delta)} + \sqrt{\lambda} S.
+\lVert \hat\theta_t - \theta^{{\ast}} \rVert_{{V_t}} \le \beta_t
+= {shown(ridge_radius(SYMBOLIC, pulls))}.
 $$
 """
 
@@ -46,13 +60,15 @@ def coverage_runs(trial: Trial) -> int:
     return runs_to_see_double(trial.setting.delta, trial.false_alarm, trial.setting.delta / 2)
 
 
-def coverage(trial: Trial, actual: Setting | None = None) -> Outcome:
+def coverage(trial: Trial, noisier: float = 1, longer: float = 1) -> Outcome:
     setting, rounds = trial.setting, every_round(trial.setting)
     radii = ridge_radius(setting, rounds - 1) * (1 + ROUNDING)
 
+    actual = replace(setting, sigma=noisier * setting.sigma, norm_bound=longer * setting.norm_bound)
+
     def under(branch: Trial, name: str) -> Outcome:
         policy, noise = players(setting)[name]
-        problem, runs = standard_problem(actual or setting, noise), coverage_runs(branch)
+        problem, runs = standard_problem(actual, noise), coverage_runs(branch)
         left = sample(
             branch,
             problem,
@@ -67,7 +83,7 @@ def coverage(trial: Trial, actual: Setting | None = None) -> Outcome:
         return given_lam(given_perturbation(outcome, setting), setting)
 
     return for_each(trial, list(players(setting)), under).having(
-        blind_spot="A radius that is too small by less than its slack."
+        blind_spot="It cannot see a radius that is too small by less than its slack."
     )
 
 
@@ -78,11 +94,23 @@ def cost(trial: Trial) -> Cost:
     return Cost(seconds, memory, simulates=True)
 
 
-SHORT = replace(SMALL, horizon=20)
+def summed(trial: Trial, ridge: Callable[..., Real] = ridge_radius) -> Outcome:
+    bias = sympy.sqrt((lam * S) ** 2 / lam)  # ‖λθ*‖_{V⁻¹} is largest at V = λI
+    noise = sigma * self_normalised_radius(SYMBOLIC, delta, pulls)
+    return identities([(ridge(SYMBOLIC, pulls), noise + bias)], EVERY_SETTING)
+
+
+def without_root_lam(setting: Setting, rounds: Real) -> Real:
+    return ridge_radius(replace(setting, norm_bound=S / sympy.sqrt(lam)), rounds)
+
+
+NO_ROOT_LAM = Control("no-root-lam", "β with S for √λ·S", {"ridge": without_root_lam})
+
 
 CLAIM = Claim(
     id="ridge-ellipsoid",
-    title="θ* stays within β_t of the ridge estimate",
+    title="The ridge estimate stays within β_t of θ*",
+    topic="the radius β",
     source="Lemma 1",
     statement=STATEMENT,
     rests_on=("self-normalised",),
@@ -104,12 +132,18 @@ CLAIM = Claim(
             "Under three adaptive policies, θ* ever leaves the ellipsoid with probability ≤ δ",
             coverage,
             [
-                Control("noisier", "The noise is 3σ", {"actual": replace(SHORT, sigma=3.0)}, SHORT),
-                Control("longer", "‖θ*‖ is 4S", {"actual": replace(SHORT, norm_bound=4.0)}, SHORT),
+                Control("more-noise", "The noise is 3σ", {"noisier": 3}, SMALL),
+                Control("longer-truth", "‖θ*‖ is 4S", {"longer": 4}, SMALL),
             ],
             every_problem,
             cost,
         ),
-        displays.BETA,
+        Check(
+            "sum",
+            "symbolic",
+            "β_t is Lemma 8's bound on the noise, plus the largest bias of the penalty",
+            summed,
+            [NO_ROOT_LAM],
+        ),
     ],
 )

@@ -3,16 +3,26 @@
 from functools import partial
 
 import numpy as np
+import sympy
 
 from theory_check.bandits.laws import Array
 from theory_check.bandits.sampling import runs_to_see_double
+from theory_check.bandits.theory.regret import potential_bound
+from theory_check.bandits.theory.setting import SYMBOLIC
+from theory_check.checker.algebra import Real
 from theory_check.checker.combining import for_each
 from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
+from theory_check.checker.provers.symbolic import identities
 from theory_check.checker.statistics.rates import Tally, at_most
 from theory_check.papers import formal
-from theory_check.papers.lee_oh_2024 import displays
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
+    P_NORMAL_EXACT,
+    paper_reading,
+)
+from theory_check.papers.lee_oh_2024.formulas.radii import estimate_radius
 from theory_check.papers.lee_oh_2024.formulas.regret import (
+    second_moment_bound,
     second_moment_step,
     sharper_ensemble_bound,
 )
@@ -32,17 +42,27 @@ from theory_check.papers.lee_oh_2024.regret_scaling.worst_case import (
     optimism_growth,
     smaller_exponent,
 )
-from theory_check.papers.textbook.tails import expectation_bound
+from theory_check.papers.notation import shown
+from theory_check.papers.symbols import (
+    EVERY_SETTING,
+    T,
+    delta,
+    gamma,
+    p,
+)
+from theory_check.papers.textbook.tails import (
+    expectation_bound,
+)
 
-STATEMENT = r"""
+STATEMENT = rf"""
 This is derived here and is not in the paper. We do not claim that it is new. Under the hypotheses
 of Theorem 2, λ ≥ 1 among them, and with the same probability,
 
 $$
-R(T) \le \gamma\sqrt{2TL_T} + 2\gamma\sqrt{\frac{T\left(2L_T + \log(1/\delta)\right)}{(1 - 1/e)p}}.
+R(T) \le {shown(second_moment_bound(SYMBOLIC, gamma, p))}.
 $$
 
-So the dependence on the chance of optimism is 1/√p, not 1/p.
+It has 1/√p for 1/p. It is not always the smaller: Theorem 2's can win at large λ or p.
 """
 
 
@@ -78,9 +98,22 @@ def expectations(trial: Trial, confidence: bool = True) -> Outcome:
     )
 
 
+def summed(trial: Trial, failure: Real = delta) -> Outcome:
+    squares = potential_bound(SYMBOLIC)
+    pessimism = T * second_moment_step(gamma, p, expectation_bound(squares, failure) / T)
+    total = gamma * sympy.sqrt(T * squares) + pessimism
+    at_theorem_1 = {gamma: estimate_radius(SYMBOLIC), p: paper_reading(P_NORMAL_EXACT).share}
+    pairs = [
+        (second_moment_bound(SYMBOLIC, gamma, p), total),
+        (sharper_ensemble_bound(SYMBOLIC), total.subs(at_theorem_1)),
+    ]
+    return identities(pairs, EVERY_SETTING)
+
+
 CLAIM = Claim(
     id="second-moment",
-    title="The bound holds with 1/√p in place of 1/p",
+    title="A regret bound with 1/√p for 1/p",
+    topic="1/√p bound",
     source="derived here",
     statement=STATEMENT,
     rests_on=("markov-step", "elliptical-potential"),
@@ -127,6 +160,12 @@ CLAIM = Claim(
             4,
             setting_where(sharper_ensemble_bound, 0.95),
         ),
-        displays.SECOND_MOMENT,
+        Check(
+            "sum",
+            "symbolic",
+            "The bound that is shown is what the steps add up to",
+            summed,
+            [Control("no-confidence", "Without log(1/δ)", {"failure": sympy.S.One})],
+        ),
     ],
 )

@@ -1,4 +1,4 @@
-"""Derived here: exact counting certifies Claim 1's event with far fewer members."""
+"""Derived here: exact counting certifies Claim 1's event with a constant factor fewer members."""
 
 from dataclasses import replace
 
@@ -41,7 +41,7 @@ $$
 $$
 
 The left side is not monotone in m. The certified size is the least m from which every larger one
-works too.
+works too. It gains a constant factor, and not an order.
 """
 
 
@@ -128,7 +128,8 @@ def cost(trial: Trial) -> Cost:
 
 CLAIM = Claim(
     id="smaller-ensemble",
-    title="Far fewer members certify the same event",
+    title="Exact counting saves a constant factor of members",
+    topic="fewer members",
     source="derived here",
     statement=STATEMENT,
     rests_on=("anti-concentration", "optimism"),

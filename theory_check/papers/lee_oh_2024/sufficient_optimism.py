@@ -67,7 +67,8 @@ def counterexample(trial: Trial, radius_share: float = 1, examples: int = 0) -> 
 
 CLAIM = Claim(
     id="sufficient-optimism",
-    title="A sufficient condition for optimism",
+    title="A large perturbation along x* gives optimism",
+    topic="condition for optimism",
     source="Lemma 2",
     statement=STATEMENT,
     headline="search",

@@ -10,18 +10,18 @@ from theory_check.bandits import strategies
 from theory_check.bandits.laws import Array
 from theory_check.bandits.theory.regression import gram_matrix
 from theory_check.bandits.theory.regret import potential_bound
-from theory_check.bandits.theory.setting import Setting
+from theory_check.bandits.theory.setting import SYMBOLIC, Setting
 from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.search.properties import PERSISTENT, search
 from theory_check.papers import formal
+from theory_check.papers.notation import shown
 
-STATEMENT = r"""
+STATEMENT = rf"""
 For λ ≥ 1 and any arms of length at most 1,
 
 $$
-\sum_{t \le T} \lVert X_t \rVert_{V_{t-1}^{-1}}^2
-\le 2L_T = 2d\log\left(1 + \frac{T}{d\lambda}\right).
+\sum_{{t \le T}} \lVert X_t \rVert_{{V_{{t-1}}^{{-1}}}}^2 \le {shown(potential_bound(SYMBOLIC))}.
 $$
 """
 
@@ -56,7 +56,8 @@ def counterexample(
 
 CLAIM = Claim(
     id="elliptical-potential",
-    title="The elliptical potential lemma",
+    title="The squared widths have a logarithmic sum",
+    topic="elliptical potential",
     source="Lemma 5",
     statement=STATEMENT,
     headline="search",

@@ -1,29 +1,32 @@
 """Lemmas 7 and 13: the length of a Gaussian vector."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
 import numpy as np
 import sympy
 
-from theory_check.bandits.sampling import runs_to_see_double
-from theory_check.checker.combining import for_each
+from theory_check.bandits.laws import Array
+from theory_check.checker.algebra import Real
 from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers import smt
 from theory_check.checker.provers.intervals import ball, certify, chi_square_tail
 from theory_check.checker.provers.kernel import Theorem
-from theory_check.checker.statistics.rates import Tally, at_most
+from theory_check.checker.stating.constants import constant
+from theory_check.checker.stating.tails import tail
 from theory_check.checker.words import number
 from theory_check.papers import formal
+from theory_check.papers.notation import shown
 from theory_check.papers.symbols import ANCHOR, d, delta, norms
 from theory_check.papers.textbook.tails import chi_square_threshold, gaussian_norm_radius
 
-STATEMENT = r"""
+STATEMENT = rf"""
 Laurent and Massart show that P(χ²_d − d ≥ 2√(dx) + 2x) ≤ e⁻ˣ. So a standard normal Z in ℝ^d has
 
 $$
-\Pr\left(\lVert Z \rVert \ge \sqrt{d} + \sqrt{2\log(1/\delta)}\right) \le \delta.
+\Pr\left(\lVert Z \rVert \ge {shown(gaussian_norm_radius(d, delta))}\right) \le \delta.
 $$
 """
 
@@ -47,23 +50,18 @@ def exact_tails(
 
 
 def square(trial: Trial, radius: Callable[[Any, Any], Any] = gaussian_norm_radius) -> Outcome:
-    (length,) = norms("length")
-    premises = [d >= 1, delta < 1, length >= radius(d, delta)]
-    conclusion = length**2 >= chi_square_threshold(d, sympy.log(1 / delta))
+    (size,) = norms("length")
+    premises = [d >= 1, delta < 1, size >= radius(d, delta)]
+    conclusion = size**2 >= chi_square_threshold(d, sympy.log(1 / delta))
     return smt.prove(premises, conclusion, "all d ≥ 1 and 0 < δ < 1", ANCHOR)
 
 
-def sampled(trial: Trial, radius: Callable[[Any, Any], Any] = gaussian_norm_radius) -> Outcome:
-    dims, failure = {f"d = {dim}": dim for dim in (1, 5, 100)}, 0.2
-
-    def in_dimension(branch: Trial, name: str) -> Outcome:
-        runs = runs_to_see_double(failure, branch.false_alarm, typical=failure / 2)
-        lengths = np.linalg.norm(branch.rng().standard_normal((runs, dims[name])), axis=1)
-        beyond = Tally.of(lengths >= radius(dims[name], failure))
-        return at_most(beyond, failure, branch.false_alarm, "‖Z‖ reached the radius")
-
-    return for_each(trial, list(dims), in_dimension).having(
-        setting=f"its own sizes, δ = {failure}", blind_spot="The far tail."
+@tail(at_most=lambda failure: failure, failure=[0.01, 0.05, 0.2], dim=[1, 5, 30])
+def length(
+    rng: np.random.Generator, runs: int, failure: float, dim: int, c: Real = constant(1)
+) -> Array:
+    return np.linalg.norm(rng.standard_normal((runs, dim)), axis=1) >= c * gaussian_norm_radius(
+        dim, failure
     )
 
 
@@ -86,10 +84,11 @@ NO_DIMENSION = Control("no-dimension", "The radius without √d", {"radius": wit
 
 CLAIM = Claim(
     id="gaussian-norm",
-    title="The length of a Gaussian vector",
+    title="A Gaussian vector is rarely long",
+    topic="Gaussian length",
     source="Lemmas 7 and 13",
     statement=STATEMENT,
-    headline="sampled",
+    headline="length",
     remarks=[extraction_remark],
     departures=[
         "Lemma 13 is stated with 2√(dx), as in Laurent and Massart, where our copy of the paper "
@@ -112,12 +111,6 @@ CLAIM = Claim(
         Check(
             "square", "smt", "The radius, squared, is beyond that threshold", square, [NO_DIMENSION]
         ),
-        Check(
-            "sampled",
-            "monte-carlo",
-            "‖Z‖ reaches the radius with probability ≤ δ",
-            sampled,
-            [NO_DIMENSION],
-        ),
+        replace(length, statement="‖Z‖ reaches c = 1 times the radius with probability ≤ δ"),
     ],
 )

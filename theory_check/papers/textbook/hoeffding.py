@@ -13,22 +13,27 @@ from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.provers.symbolic import identities
 from theory_check.checker.statistics.rates import Tally, at_most
 from theory_check.papers import formal
+from theory_check.papers.notation import shown
 from theory_check.papers.symbols import delta
-from theory_check.papers.textbook.tails import hoeffding_radius, hoeffding_tail
+from theory_check.papers.textbook.tails import (
+    hoeffding_radius,
+    hoeffding_tail,
+)
 
-STATEMENT = r"""
+COUNT, SPAN = sympy.Symbol("n", positive=True), sympy.Symbol("(b - a)", positive=True)
+
+STATEMENT = rf"""
 Let Z_1 … Z_n lie in [a, b], each perhaps depending on those before. With probability 1 − δ,
 
 $$
-\sum_{i \le n}\left(Z_i - \mathbb{E}[Z_i \mid \text{the past}]\right)
-\le (b - a)\sqrt{\frac{n}{2}\log\frac{1}{\delta}}.
+\sum_{{i \le n}}\left(Z_i - \mathbb{{E}}[Z_i \mid \text{{the past}}]\right)
+\le {shown(hoeffding_radius(COUNT, SPAN, delta))}.
 $$
 """
 
 
 def inversion(trial: Trial, shrink: int = 1) -> Outcome:
-    count, span = sympy.symbols("n span", positive=True)
-    tail = hoeffding_tail(count, span, hoeffding_radius(count, span, delta) / shrink)
+    tail = hoeffding_tail(COUNT, SPAN, hoeffding_radius(COUNT, SPAN, delta) / shrink)
     return identities([(tail, delta)], "all n > 0, b > a and 0 < δ < 1")
 
 
@@ -58,7 +63,7 @@ def deviation(trial: Trial, shrink: int = 1, repeats: int = 1) -> Outcome:
 
     return for_each(trial, list(ADVERSARIES), against).having(
         setting=f"its own sizes, n = {count:,} coins in [0, 1], δ = {failure}",
-        blind_spot="The far tail, and cleverer adversaries.",
+        blind_spot="It cannot see the far tail, or what a cleverer adversary could do.",
     )
 
 
@@ -66,7 +71,8 @@ HALF = Control("half", "Half the radius", {"shrink": 2})
 
 CLAIM = Claim(
     id="hoeffding",
-    title="The Azuma–Hoeffding inequality",
+    title="A bounded sum stays near its expectation",
+    topic="Azuma–Hoeffding",
     source="Lemma 12",
     statement=STATEMENT,
     headline="deviation",

@@ -1,29 +1,33 @@
 """Lemma 8: the self-normalised bound of Abbasi-Yadkori, Pál and Szepesvári."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import product
 from typing import TypeAlias
 
 import numpy as np
-from sympy import log, sqrt
 
 from theory_check.bandits.laws import Array, draw
 from theory_check.bandits.sampling import runs_to_see_double
 from theory_check.bandits.theory.radii import self_normalised_radius
+from theory_check.bandits.theory.regression import gram_matrix
 from theory_check.bandits.theory.setting import SYMBOLIC, Setting
+from theory_check.checker.algebra import Real
 from theory_check.checker.combining import for_each
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
+from theory_check.checker.provers.exhaustive import holds_throughout
 from theory_check.checker.provers.kernel import Theorem
-from theory_check.checker.provers.symbolic import identities
 from theory_check.checker.statistics.rates import Tally, at_most
 from theory_check.papers import formal
-from theory_check.papers.symbols import EVERY_SETTING, T, d, delta, lam
+from theory_check.papers.notation import shown
+from theory_check.papers.symbols import delta, pulls
 
-STATEMENT = r"""
+STATEMENT = rf"""
 Let the past fix X_t, of length at most 1, and let ξ_t be s-sub-Gaussian given the past. For every
 n, with probability 1 − δ, for all t ≤ n,
 
 $$
-\left\lVert \sum_{i \le t} \xi_i X_i \right\rVert_{V_t^{-1}} \le s\sqrt{L_t + 2\log(1/\delta)}.
+\left\lVert \sum_{{i \le t}} \xi_i X_i \right\rVert_{{V_t^{{-1}}}}
+\le s{shown(self_normalised_radius(SYMBOLIC, delta, pulls))}.
 $$
 """
 
@@ -45,18 +49,22 @@ def least_explored(inverse: Array, estimate: Array, rng: np.random.Generator) ->
     return np.asarray(np.eye(estimate.shape[1])[np.einsum("rii->ri", inverse).argmax(axis=1)])
 
 
+_ALONG = "d = 2, arms along the sum, Gaussian"
 CASES: dict[str, tuple[int, Chooser, str]] = {
     "d = 1, where the bound is tightest, Gaussian": (1, at_random, "gaussian"),
     "d = 3, random arms, uniform noise": (3, at_random, "uniform"),
-    "d = 2, arms along the sum, Gaussian": (2, along_the_sum, "gaussian"),
+    _ALONG: (2, along_the_sum, "gaussian"),
     "d = 2, least explored arms, Rademacher": (2, least_explored, "rademacher"),
 }
 
 
 def crossing(
-    trial: Trial, clairvoyant: bool = False, with_volume: bool = True, horizon: int = 0
+    trial: Trial,
+    clairvoyant: bool = False,
+    with_volume: bool = True,
+    cases: Sequence[str] = tuple(CASES),
 ) -> Outcome:
-    horizon = horizon or trial.size(25, 200, 2000)
+    horizon = trial.size(25, 200, 2000)
 
     def under(branch: Trial, name: str) -> Outcome:
         dim, choose, noise = CASES[name]
@@ -82,20 +90,38 @@ def crossing(
             Tally.of(crossed), setting.delta, branch.false_alarm, "the sum crossed the bound"
         )
 
-    return for_each(trial, list(CASES), under).having(
+    return for_each(trial, cases, under).having(
         setting=f"its own sizes, T = {horizon:,}, λ = 1, δ = 0.05",
-        blind_spot="Crossings after round T, and cleverer adversaries.",
+        blind_spot="It cannot see crossings after round T, or what a cleverer adversary could do.",
     )
 
 
-def displayed(trial: Trial, factor: int = 1) -> Outcome:
-    shown = sqrt(d * log(1 + T / (d * lam)) + 2 * log(1 / delta))
-    return identities([(factor * self_normalised_radius(SYMBOLIC, delta), shown)], EVERY_SETTING)
+def mixture(trial: Trial, radius: Callable[..., Real] = self_normalised_radius) -> Outcome:
+    """The proof bounds √(λᵈ/det V)·exp(‖sum‖²/2), which reaches 1/δ with probability ≤ δ."""
+    cases = {}
+    for dim, rounds, penalty in product((1, 2, 3), range(1, 13), (0.5, 4.0)):
+        setting = Setting(dim, dim, rounds, lam=penalty)
+        gram = gram_matrix(penalty, np.eye(dim)[np.arange(rounds) % dim])
+        reached = np.exp(radius(setting, setting.delta, rounds) ** 2 / 2)
+        needed = np.sqrt(np.linalg.det(gram / penalty)) / setting.delta
+        name = f"d = {dim}, t = {rounds}, λ = {penalty:g}"
+        cases[name] = (needed, reached)
+        if rounds % dim == 0:
+            cases[f"{name}, with nothing to spare"] = (reached, needed)
+    return holds_throughout(cases, "the axes pulled in turn, for d ≤ 3 and t ≤ 12")
+
+
+LATE_VOLUME = Control(
+    "late-volume",
+    "L_t with t − 1 for t",
+    {"radius": lambda setting, failure, t: self_normalised_radius(setting, failure, t - 1)},
+)
 
 
 CLAIM = Claim(
     id="self-normalised",
-    title="The self-normalised martingale bound",
+    title="Noise summed along chosen arms stays small",
+    topic="self-normalised bound",
     source="Lemma 8",
     statement=STATEMENT,
     headline="crossing",
@@ -119,22 +145,24 @@ CLAIM = Claim(
             crossing,
             [
                 Control(
-                    "clairvoyant",
+                    "foresight",
                     "The arm takes the sign of ξ_t",
-                    {"clairvoyant": True, "horizon": 20},
+                    {"clairvoyant": True, "cases": [_ALONG]},
                 ),
                 Control(
-                    "no-volume", "The radius without L_t", {"with_volume": False, "horizon": 25}
+                    "without-volume",
+                    "The radius without L_t",
+                    {"with_volume": False, "cases": [_ALONG]},
                 ),
             ],
             cost=lambda trial: Cost(trial.size(0.2, 1.5, 12), divisible=False),
         ),
         Check(
-            "display",
-            "symbolic",
-            "What the toolkit evaluates for the radius is what this page displays",
-            displayed,
-            [Control("double", "Twice that", {"factor": 2})],
+            "mixture",
+            "exact",
+            "At the radius the mixture martingale is at least 1/δ, and exactly that if V is round",
+            mixture,
+            [LATE_VOLUME],
         ),
     ],
 )

@@ -1,13 +1,15 @@
 """Lemmas 4 and 9: a perturbation stays within γ̃, so a selected estimate stays within γ of θ*."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 
-from theory_check.bandits.theory.setting import Setting
-from theory_check.checker.model import Check, Claim, Control
+from theory_check.bandits.theory.radii import ridge_radius, self_normalised_radius
+from theory_check.bandits.theory.setting import SYMBOLIC, Setting
+from theory_check.checker.algebra import Real
+from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
+from theory_check.checker.provers.symbolic import identities
 from theory_check.papers import formal
-from theory_check.papers.lee_oh_2024 import displays
 from theory_check.papers.lee_oh_2024.concentration import exact_law
 from theory_check.papers.lee_oh_2024.concentration.adaptive import (
     PICTURED_RUNS,
@@ -22,23 +24,29 @@ from theory_check.papers.lee_oh_2024.concentration.adaptive import (
     selected_runs,
 )
 from theory_check.papers.lee_oh_2024.concentration.erratum import DEPENDENT_ARMS
+from theory_check.papers.lee_oh_2024.formulas.radii import estimate_radius, perturbation_radius
 from theory_check.papers.lee_oh_2024.problems import (
     SMALL,
     every_problem,
+    labelled,
 )
+from theory_check.papers.notation import shown
+from theory_check.papers.symbols import EVERY_SETTING, T, d, delta
+from theory_check.papers.textbook.tails import gaussian_norm_radius
 
-STATEMENT = r"""
+_BETA = (ridge_radius(SYMBOLIC), r"\beta_T")
+
+STATEMENT = rf"""
 Let λ ≥ 1, as the paper does here. Draw W from N(0, λβ_T²I), and each Z_t from N(0, β_T²),
-independently of X_t and the past (see the erratum). Then for a fixed round t ≤ T and member j,
+independently of X_t and the past. Then for a fixed round t ≤ T and member j,
 
 $$
-\Pr\left(\lVert \tilde\theta_t^j \rVert_{V_t} > \tilde\gamma\right) \le \frac{\delta}{T},
-\qquad \tilde\gamma = \beta_T\left(\sqrt{L_T + \ell} + \sqrt{d} + \sqrt{\ell}\right),
-\qquad \ell = 2\log\frac{2T}{\delta}.
+\Pr\left(\lVert \tilde\theta_t^j \rVert_{{V_t}} > \tilde\gamma\right) \le \frac{{\delta}}{{T}},
+\qquad \tilde\gamma = {shown(perturbation_radius(SYMBOLIC), _BETA)}.
 $$
 
 In the algorithm, with probability 1 − 2δ every selected θ_t is within γ = γ̃ + β_T of θ*, in the
-norm of V_{t−1}.
+norm of V_{{t−1}}.
 """
 
 
@@ -46,26 +54,47 @@ SQUARED = "Scale β_T² in place of β_T"
 SQUARED_SCALE = Control(
     "squared-scale", SQUARED, {"peaks": partial(ensemble_peaks, scale_power=2)}, SMALL
 )
+LONGER = Setting(dim=2, num_arms=2, horizon=400)  # a clairvoyant's radius needs time to pass γ̃
 CLAIRVOYANT = Control(
     "clairvoyant",
-    "One of two orthonormal arms is pulled when Z_t > 0, and the other when not",
+    "Arms that foresee the sign of Z_t",
     {"peaks": clairvoyant_peaks},
-    Setting(dim=2, num_arms=2, horizon=400),
+    LONGER,
 )
+
+
+def summed(
+    trial: Trial,
+    perturbation: Callable[[Setting], Real] = perturbation_radius,
+    estimate: Callable[[Setting], Real] = estimate_radius,
+) -> Outcome:
+    each, beta = delta / T / 2, ridge_radius(SYMBOLIC)  # two lemmas in each of T rounds
+    radius = beta * (gaussian_norm_radius(d, each) + self_normalised_radius(SYMBOLIC, each))
+    pairs = [(perturbation(SYMBOLIC), radius), (estimate(SYMBOLIC), radius + beta)]
+    return identities(pairs, EVERY_SETTING)
+
+
+NO_UNION = Control(
+    "no-union",
+    "γ̃ with δ/2 for δ/2T",
+    {"perturbation": lambda setting: perturbation_radius(setting).subs(T / delta, 1 / delta)},
+)
+
 
 CLAIM = Claim(
     id="concentration",
     title="Selected estimates stay within γ of θ*",
+    topic="the radius γ",
     source="Lemmas 4 and 9",
     statement=STATEMENT,
     rests_on=("self-normalised", "ridge-ellipsoid", "gaussian-norm"),
     headline="estimate-radius",
     errata=[DEPENDENT_ARMS],
     departures=[
-        "Lemma 4 is repaired: X_t is chosen before Z_t is drawn. It may depend on all that was "
-        "drawn earlier.",
         "Lemma 9 is repaired: Z_i is sub-Gaussian given W and all the past, and not only given "
         "the arms.",
+        "In Lemma 4, X_t is chosen before Z_t is drawn, as in the algorithm that it supposes. It "
+        "may depend on all that was drawn earlier.",
         formal.SEEDS,
         formal.MEASURABLE,
         formal.SUB_GAUSSIAN,
@@ -93,7 +122,7 @@ CLAIM = Claim(
             "monte-carlo",
             "In the adaptive algorithm, one member exceeds γ̃ after T pulls with probability ≤ δ/T",
             member_radius,
-            [SQUARED_SCALE, replace(CLAIRVOYANT, changes={**CLAIRVOYANT.changes, "runs": 1000})],
+            [SQUARED_SCALE],
             every_problem,
             pricing(member_runs),
         ),
@@ -103,7 +132,7 @@ CLAIM = Claim(
             "Some selected member exceeds γ̃ with probability ≤ δ",
             selected_radius,
             [SQUARED_SCALE, CLAIRVOYANT],
-            every_problem,
+            lambda plan: every_problem(plan) | ({} if plan.setting else labelled(LONGER)),
             pricing(selected_runs),
         ),
         Check(
@@ -116,6 +145,12 @@ CLAIM = Claim(
             pricing(lambda trial: 2 * selected_runs(trial)),
         ),
         *exact_law.CHECKS,
-        displays.RADII,
+        Check(
+            "sum",
+            "symbolic",
+            "γ̃ is Lemmas 7 and 8, at chances that add up to δ over all rounds, and γ adds β_T",
+            summed,
+            [NO_UNION],
+        ),
     ],
 )

@@ -59,8 +59,8 @@ def stays_within(
 ) -> Outcome:
     largest = float(peaks.max())
     gist = (
-        f"The largest distance in {len(peaks):,} runs was {number(largest)}, "
-        f"against {name} = {number(radius)}."
+        f"The largest distance in {len(peaks):,} runs was {number(largest)}. "
+        f"The radius {name} allows {number(radius)}."
     )
     outcome = at_most(
         Tally.of(peaks > radius), limit, trial.false_alarm, f"{subject} exceeded {name}"
@@ -70,7 +70,7 @@ def stays_within(
         gist=gist,
         closeness=largest / radius if radius else None,
         measured={**outcome.measured, "radius": radius, "largest": largest},
-        blind_spot="An error that is smaller than the slack, which is left to the exact law.",
+        blind_spot="It cannot see an error smaller than the slack. The exact law is for that.",
     )
     return given_lam(given_perturbation(outcome, trial.setting), trial.setting)
 
@@ -79,11 +79,11 @@ def member_runs(trial: Trial) -> int:
     return runs_needed(trial.setting.delta / trial.setting.horizon, trial.false_alarm)
 
 
-def member_radius(trial: Trial, peaks: Peaks = ensemble_peaks, runs: int | None = None) -> Outcome:
+def member_radius(trial: Trial, peaks: Peaks = ensemble_peaks) -> Outcome:
     # The member selected in round T + 1 is chosen independently of the history, and members are
     # exchangeable, so its perturbation has the law of member 1's after T pulls.
     setting = trial.setting
-    seen = peaks(trial, np.array([setting.horizon + 1]), runs or member_runs(trial))
+    seen = peaks(trial, np.array([setting.horizon + 1]), member_runs(trial))
     limit = setting.delta / setting.horizon
     return stays_within(trial, seen, perturbation_radius(setting), limit, "one member", "γ̃")
 
@@ -143,6 +143,8 @@ def every_member(trial: Trial) -> Outcome:
             "round",
             "‖θ − θ*‖_V",
             series,
+            caption="The claim needs the selected member to stay below the dashed line. It "
+            "does not bound the furthest member.",
         ),
     )
 

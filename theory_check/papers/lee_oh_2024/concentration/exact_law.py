@@ -36,7 +36,14 @@ def exact_law(trial: Trial, build: fixed_arms.Builder = plain_ensemble) -> Outco
         setting=fixed_arms.DESCRIPTION,
         samples=members,
         blind_spot="The direction of θ̃, dependence between members, and the effect of adaptivity.",
-        plot=Plot("Departure from the χ² law", "‖θ̃‖²_V / s²", "measured − exact CDF", series),
+        plot=Plot(
+            "Departure from the χ² law",
+            "‖θ̃‖²_V / s²",
+            "measured − exact CDF",
+            series,
+            caption="The law is right, within the tolerance, if every curve stays between the"
+            " dashed lines.",
+        ),
     )
 
 

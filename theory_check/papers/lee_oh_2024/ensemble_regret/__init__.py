@@ -2,31 +2,36 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Any
 
+import numpy as np
 import sympy
 
-from theory_check.bandits.descriptions import Description
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import price
 from theory_check.bandits.theory.setting import SYMBOLIC, Setting
+from theory_check.checker.algebra import Real, log, sqrt
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
-from theory_check.checker.provers import smt
+from theory_check.checker.provers.exhaustive import holds_throughout
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.provers.symbolic import identities, limit_in_logarithm
+from theory_check.checker.statistics.rates import runs_needed
+from theory_check.checker.words import number
 from theory_check.papers import formal
-from theory_check.papers.lee_oh_2024 import displays
 from theory_check.papers.lee_oh_2024.ensemble_regret import selection, ties
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
     P_NORMAL_EXACT,
     PAPER,
+    paper_reading,
     theorem_ensemble,
+    unrounded_size,
 )
 from theory_check.papers.lee_oh_2024.formulas.radii import estimate_radius
 from theory_check.papers.lee_oh_2024.formulas.regret import ensemble_bound
 from theory_check.papers.lee_oh_2024.problems import every_problem, given_small_delta
 from theory_check.papers.lee_oh_2024.regret_scaling import hypotheses
-from theory_check.papers.lee_oh_2024.regret_scaling.bounds import bound_check
+from theory_check.papers.lee_oh_2024.regret_scaling.bounds import bound_check, sum_check
 from theory_check.papers.lee_oh_2024.regret_scaling.long_horizons import (
     long_illustration,
     setting_where,
@@ -35,17 +40,27 @@ from theory_check.papers.lee_oh_2024.regret_scaling.worst_case import (
     EXPLORE_THEN_COMMIT,
     horizon_growth,
 )
+from theory_check.papers.notation import shown
 from theory_check.papers.symbols import T, d, sigma
 
-STATEMENT = r"""
-Under Assumptions 1 and 2, on K arms, let λ ≥ 1 and m ≥ (8/p_N²)(K·log T + log(1/δ)). Select members
-uniformly, and draw Gaussian perturbations of scale β_T. With probability 1 − 4δ,
+GAMMA, READING = estimate_radius(SYMBOLIC), paper_reading(P_NORMAL_EXACT)
+_NAMES = (GAMMA, "γ"), (P_NORMAL_EXACT, "p_N")
+
+STATEMENT = rf"""
+Under Assumptions 1 and 2, on K arms, let λ ≥ 1. Select members uniformly, and draw Gaussian
+perturbations of scale β_T. With probability 1 − 4δ,
 
 $$
-R(T) \le \gamma\left(1 + \frac{8}{p_N}\right)\sqrt{2TL_T}
-+ \frac{4\gamma}{p_N}\sqrt{\frac{2T}{\lambda}\log\frac{1}{\delta}}
-= O\left((d\log T)^{3/2}\sqrt{T}\right).
+m \ge {shown(unrounded_size(SYMBOLIC, READING), *_NAMES)}
 $$
+
+members give
+
+$$
+R(T) \le {shown(ensemble_bound(SYMBOLIC), *_NAMES)}.
+$$
+
+That is O((d·log T)^{{3/2}}√T).
 """
 
 
@@ -55,39 +70,38 @@ def order(trial: Trial, log_power: Any = sympy.S.One * 3 / 2) -> Outcome:
     return identities([(limit_in_logarithm(ratio, T), expected)], "T → ∞, for all d, δ, λ, σ and S")
 
 
-def uniform_in_dimension(trial: Trial, ceiling: int = 5) -> Outcome:
-    factor = (sympy.sqrt(2 * d + 4) + 2) / sympy.sqrt(d)
-    return smt.prove([d >= 1], factor <= ceiling, "all d ≥ 1")
+def uniform_order(trial: Trial, bound: Callable[[Setting], Real] = ensemble_bound) -> Outcome:
+    """A limit in T hides any power of d, so here d grows too. The constant is that of the proof."""
+    cases = {}
+    for dim, horizon in product(10 ** np.arange(0, 19, 2), (2, *10 ** np.arange(1, 19))):
+        setting = Setting(int(dim), 2, int(horizon))
+        size = setting.sigma + np.sqrt(setting.lam) * setting.norm_bound
+        rate = (dim * np.log(horizon) * (1 - np.log(setting.delta))) ** 1.5 * np.sqrt(horizon)
+        cases[f"d = {number(dim)}, T = {number(horizon)}"] = (bound(setting), 2000 * size * rate)
+    return holds_throughout(cases, "a grid of d and T up to 1e18, at δ = 0.05 and λ = σ = S = 1")
 
 
-def floor(setting: Setting) -> float:
-    """p, times the chance of E_{2,T}: E* and the ridge ellipsoid each fail with probability δ."""
-    return float(PAPER.share * (1 - 2 * setting.delta))
-
-
-def both_hypotheses(
-    trial: Trial, policy: Callable[[Setting], Description] = theorem_ensemble
-) -> Outcome:
-    setting = trial.setting
-    outcome = hypotheses.optimistic_often(
-        trial,
-        setting,
-        standard_problem(setting),
-        policy(setting),
-        estimate_radius(setting),
-        floor(setting),
+def with_added(power: int) -> Callable[[Setting], Real]:
+    return lambda at: (
+        ensemble_bound(at) + sqrt(at.dim) ** (2 * power) * sqrt(at.horizon) * log(at.horizon)
     )
+
+
+def given_the_past(trial: Trial, player: hypotheses.Player = theorem_ensemble) -> Outcome:
+    setting, problem = trial.setting, standard_problem(trial.setting)
+    outcome = hypotheses.optimistic_given_past(trial, setting, problem, player, PAPER.share, 2)
     return given_small_delta(outcome, setting)
 
 
 def cost(trial: Trial) -> Cost:
-    runs = hypotheses.floor_runs(trial, floor(trial.setting))
-    return price(trial.setting, theorem_ensemble(trial.setting), runs)
+    runs = runs_needed(2 * trial.setting.delta, trial.false_alarm)
+    return price(trial.setting, theorem_ensemble(trial.setting), runs, census=True)
 
 
 CLAIM = Claim(
     id="ensemble-regret",
-    title="The regret of linear ensemble sampling",
+    title="Linear ensemble sampling has √T regret",
+    topic="ensemble's regret",
     source="Theorem 1 and Lemma 3",
     statement=STATEMENT,
     rests_on=("concentration", "sufficient-optimism", "optimism", "regret-scaling"),
@@ -112,7 +126,9 @@ CLAIM = Claim(
         ),
         *ties.CHECKS,
         selection.UNIFORM_SELECTION,
-        displays.THEOREM_1,
+        sum_check(
+            ensemble_bound, GAMMA, READING.share, ", at the γ of Lemma 3 and the p of Claim 1"
+        ),
         Check(
             "order",
             "symbolic",
@@ -121,18 +137,19 @@ CLAIM = Claim(
             [Control("higher-power", "The same limit over (d·log T)²√T", {"log_power": 2})],
         ),
         Check(
-            "uniform-in-d",
-            "smt",
-            "That limit's factor in d is at most 5",
-            uniform_in_dimension,
-            [Control("lower", "At most 4", {"ceiling": 4})],
+            "uniform-order",
+            "exact",
+            "One constant times (d·log T)^{3/2}√T covers the bound, however d and T grow",
+            uniform_order,
+            [Control("square", "The bound with d²√T·log T added", {"bound": with_added(2)})],
         ),
         Check(
-            "hypotheses",
+            "given-the-past",
             "monte-carlo",
-            "In round T, θ_t is truly optimistic and within γ with probability ≥ (1 − 2δ)p_N/4",
-            both_hypotheses,
-            [hypotheses.UNPERTURBED],
+            "The share of members that are truly optimistic and within γ falls below "
+            "p_N/4 with probability ≤ 2δ",
+            given_the_past,
+            hypotheses.stuck_players(),
             every_problem,
             cost,
         ),

@@ -1,4 +1,4 @@
-"""The regret bounds that follow from Theorem 2, and the sharper one that is derived here."""
+"""The regret bounds that follow from Theorem 2, and the second-moment one that is derived here."""
 
 from bisect import bisect_left
 from collections.abc import Callable
@@ -29,7 +29,7 @@ def ensemble_bound(setting: Setting) -> Real:
 
 
 def second_moment_step(radius: Real, optimism: Real, mean_square_width: Real) -> Real:
-    """2γ√(E‖X_t‖²_{V⁻¹}/p), a sharper bound on g (derived here)."""
+    """2γ√(E‖X_t‖²_{V⁻¹}/p), a second bound on g (derived here)."""
     return 2 * radius * sqrt(mean_square_width / optimism)
 
 

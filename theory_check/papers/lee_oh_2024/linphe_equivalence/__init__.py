@@ -66,7 +66,13 @@ def trajectories(trial: Trial, select: Callable[[int], int]) -> Plot:
         Series("ensemble, member t in round t", rounds, table.ensemble_path(select)[:, 0]),
         Series("LinPHE", rounds, table.linphe_path()[:, 0], "rings"),
     ]
-    return Plot("Two programs on the same draws", "round", "first coordinate of θ_t", series)
+    return Plot(
+        "Two programs on the same draws",
+        "round",
+        "first coordinate of θ_t",
+        series,
+        caption="The claim needs every ring to sit on the line.",
+    )
 
 
 def exact_arithmetic(trial: Trial, select: Callable[[int], int] = in_turn) -> Outcome:
@@ -93,6 +99,7 @@ def law_cost(trial: Trial) -> Cost:
 CLAIM = Claim(
     id="linphe-equivalence",
     title="T members selected in turn are LinPHE",
+    topic="ensemble is LinPHE",
     source="Proposition 1",
     statement=STATEMENT,
     rests_on=("closed-form",),

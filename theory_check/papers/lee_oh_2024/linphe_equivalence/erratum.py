@@ -23,10 +23,10 @@ def same_member(trial: Trial) -> Outcome:
 
 REPEATED_MEMBER = Erratum(
     id="repeated-member",
-    title="Proposition 1 needs that no member is selected twice",
+    title="Proposition 1: a matter of wording",
     stated="Proposition 1 is worded for any deterministic way of selecting members, with "
     "round-robin as its example. The text before it makes the intention clear.",
     repair="Say that no member is selected twice.",
-    consequence="Theorem 1 is not affected, since it selects uniformly and does not use this.",
+    consequence="Its round-robin example is right, and Theorem 1 does not use it.",
     test=same_member,
 )

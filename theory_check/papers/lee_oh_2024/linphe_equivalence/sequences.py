@@ -47,5 +47,6 @@ def equal_in_law(trial: Trial, rival: Description, label: str) -> Outcome:
             "arms pulled",
             "frequency",
             series,
+            caption="The two laws are equal if each point sits in its ring.",
         ),
     )

@@ -44,7 +44,8 @@ authors' slides it need only be optimistic, with q = p_N and p = 0.15; the C for
 
 CLAIM = Claim(
     id="optimism",
-    title="At least mp members are optimistic in every round",
+    title="Enough members are optimistic in every round",
+    topic="enough optimists",
     source="Claim 1 and Appendix F",
     statement=STATEMENT,
     rests_on=("anti-concentration", "concentration", "hoeffding"),

@@ -93,9 +93,8 @@ def share_stays_up(
         level("p_N", rounds, P_NORMAL),
     ]
     gist = (
-        f"Over every round of {counted(runs, 'run')}, "
-        f"the lowest share of {counted(members, 'member')} "
-        f"that counted was {percent(lowest, 3)}, where {percent(reading.share, 3)} is required."
+        f"In {counted(runs, 'run')}, the share of {counted(members, 'member')} that counted was "
+        f"never below {percent(lowest, 3)}. The claim needs {percent(reading.share, 3)}."
     )
     y_label = "share" if len(rounds) == setting.horizon else "lowest share in a stretch of rounds"
     outcome = outcome.having(
@@ -104,10 +103,17 @@ def share_stays_up(
         closeness=reading.share / lowest if lowest else None,
         measured={**outcome.measured, "members": members, "lowest_share": lowest},
         blind_spot=(
-            f"Too small an m, down to about {_fewest_that_pass(setting, reading):,}. "
-            "Other arms and noise."
+            f"It would pass with as few as about {_fewest_that_pass(setting, reading):,} members, "
+            "and it tries no other arms or noise."
         ),
-        plot=Plot(f"The share of {members:,} members that count", "round", y_label, series),
+        plot=Plot(
+            f"The share of {members:,} members that count",
+            "round",
+            y_label,
+            series,
+            caption="The claim needs the blue band to stay above the lower dashed line, in "
+            "all but a share δ of runs.",
+        ),
     )
     return given_lam(given_perturbation(outcome, setting), setting)
 

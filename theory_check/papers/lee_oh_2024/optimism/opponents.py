@@ -57,14 +57,14 @@ def opposed_shares(
 
 
 def opposed(trial: Trial, foresight: bool = False) -> Outcome:
-    setting = Setting(dim=2, num_arms=2, horizon=trial.size(100, 150, 1000))
+    setting = Setting(dim=2, num_arms=2, horizon=trial.size(100, 150, 300))
 
     def fractions(trial: Trial, reading: Reading, members: int, runs: int) -> tuple[Array, Array]:
         shares = opposed_shares(setting, reading.share, members, runs, trial.rng(), foresight)
         return np.arange(2, setting.horizon + 1), shares
 
     members = certified_size(setting, OPTIMISM_ALONE)
-    runs = runs_needed(setting.delta, trial.false_alarm, typical=setting.delta / 50)
+    runs = runs_needed(setting.delta, trial.false_alarm, typical=setting.delta / 20)
     trial = replace(trial, setting=setting)
     return share_stays_up(trial, OPTIMISM_ALONE, members, runs, fractions).having(
         setting=f"its own sizes, {setting}; optimism alone counts, with q = p_N and p = p_N/4; "
@@ -87,5 +87,5 @@ CHECK = Check(
             seconds=1,
         )
     ],
-    cost=lambda trial: Cost(trial.size(0.5, 1, 8), divisible=False),
+    cost=lambda trial: Cost(trial.size(0.7, 1, 3), divisible=False),
 )

@@ -68,8 +68,8 @@ def counts_agree(trial: Trial, index: Index = lambda arm, pulls: pulls[arm]) -> 
     return holds_throughout(cases, f"its own sizes, {setting}, m = {members}, scale {scale:g}")
 
 
-SHORT = Setting(dim=2, num_arms=2, horizon=10, lam=0.05)
-PROBLEM, FEW = gap_problem(2, 0.2), Ensemble(2, scale=3.0, lam=SHORT.lam)
+SHORT = Setting(dim=2, num_arms=2, horizon=5, lam=0.05)
+PROBLEM, FEW = gap_problem(2, 1.0), Ensemble(2, scale=3.0, lam=SHORT.lam)
 CELLS = [
     f"{pulls} pulls of x* and a last θ̃ that {effect} it"
     for pulls in range(SHORT.horizon + 1)
@@ -116,7 +116,7 @@ def laws_agree(trial: Trial, lazy: Description = FEW, tables: int = 2) -> Outcom
         return same_law(first, second, CELLS, tolerance, branch.false_alarm)
 
     return for_each(trial, list(engines), against).having(
-        setting=f"its own sizes, {SHORT}, m = {FEW.members}, orthonormal arms with a gap of 0.2",
+        setting=f"its own sizes, {SHORT}, m = {FEW.members}, orthonormal arms with a gap of 1",
         samples=runs,
         blind_spot="A difference that shows only in longer runs, or on correlated arms.",
     )

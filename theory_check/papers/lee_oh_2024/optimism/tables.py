@@ -114,6 +114,8 @@ def event_tail(
             "probability, or a bound on it",
             series,
             log_y=True,
+            caption="The points must lie above one count vector's tail, and below the exact "
+            "union bound.",
         ),
     )
 

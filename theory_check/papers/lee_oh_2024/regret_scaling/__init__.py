@@ -1,18 +1,18 @@
 """Theorem 2: concentration and optimism give √T regret."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from theory_check.bandits.descriptions import Boundary, Ensemble, LinTS
+from theory_check.bandits.descriptions import Boundary, Ensemble
 from theory_check.bandits.theory.radii import ridge_radius
-from theory_check.bandits.theory.regret import trivial_bound
+from theory_check.bandits.theory.regret import general_bound, trivial_bound
 from theory_check.bandits.theory.setting import SYMBOLIC, Setting
-from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
+from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial, Verdict
 from theory_check.checker.provers import smt
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.papers import formal, symbols
-from theory_check.papers.lee_oh_2024 import displays
 from theory_check.papers.lee_oh_2024.formulas.regret import ensemble_bound
 from theory_check.papers.lee_oh_2024.frozen_rounds import (
     RoundBound,
@@ -21,8 +21,9 @@ from theory_check.papers.lee_oh_2024.frozen_rounds import (
     search_rounds,
     spoiled_bounds,
 )
+from theory_check.papers.lee_oh_2024.problems import only_in_full
 from theory_check.papers.lee_oh_2024.regret_scaling import unit_ball
-from theory_check.papers.lee_oh_2024.regret_scaling.bounds import bound_check
+from theory_check.papers.lee_oh_2024.regret_scaling.bounds import bound_check, sum_check
 from theory_check.papers.lee_oh_2024.regret_scaling.erratum import SMALL_LAM
 from theory_check.papers.lee_oh_2024.regret_scaling.worst_case import (
     EXPLORE_THEN_COMMIT,
@@ -31,21 +32,20 @@ from theory_check.papers.lee_oh_2024.regret_scaling.worst_case import (
     optimism_growth,
     smaller_exponent,
 )
-from theory_check.papers.symbols import S, T
+from theory_check.papers.notation import shown
+from theory_check.papers.symbols import S, T, gamma, p
 
-STATEMENT = r"""
+STATEMENT = rf"""
 Let λ ≥ 1 (the paper says λ > 0; see the erratum), and let a policy pull the best arm for its θ_t.
-Suppose that ‖θ_t − θ*‖_{V_{t−1}} ≤ γ on
-an event E_{1,t}. Suppose that on an event E_{2,t} fixed by the past, with probability at least p
-given the past, E_{1,t} holds and θ_t is truly optimistic: J(θ_t) ≥ J(θ*). Then
+Suppose that ‖θ_t − θ*‖_{{V_{{t−1}}}} ≤ γ on an event E_{{1,t}}. Suppose that on an event E_{{2,t}}
+fixed by the past, with probability at least p given the past, E_{{1,t}} holds and
+θ_t is truly optimistic: J(θ_t) ≥ J(θ*). Then
 
 $$
-R(T) \le \gamma\left(1 + \frac{2}{p}\right)\sqrt{2 T L_T}
-+ \frac{\gamma}{p}\sqrt{\frac{2T}{\lambda}\log\frac{1}{\delta}},
+R(T) \le {shown(general_bound(SYMBOLIC, gamma, p))},
 $$
 
-except with probability δ plus the chance that some E_{1,t} or E_{2,t} fails. The exponents in γ, d
-and 1/p are measured on a boundary policy of ours, which meets these two hypotheses and no more.
+except with probability δ plus the chance that some E_{{1,t}} or E_{{2,t}} fails.
 """
 
 
@@ -64,8 +64,14 @@ def ceiling(trial: Trial, trivial: Callable[[Setting], Any] = trivial_bound) -> 
     return smt.prove(premises, regret <= trivial(SYMBOLIC), symbols.EVERY_DIMENSION)
 
 
-def ensemble_of(members: int) -> Callable[[Setting], Ensemble]:
-    return lambda setting: Ensemble(members, ridge_radius(setting))
+def thousand_members(setting: Setting) -> Ensemble:
+    return Ensemble(1000, ridge_radius(setting))
+
+
+def wide_growth(trial: Trial) -> Outcome:
+    shorter = replace(trial, profile="default")
+    outcome = horizon_growth(shorter, thousand_members, dim=trial.setting.dim)
+    return outcome.set_aside(Verdict.ILLUSTRATION, "Regret is still in its linear start here.")
 
 
 def radius_growth(trial: Trial, exponent: float = 1) -> Outcome:
@@ -78,11 +84,10 @@ def dimension_growth(trial: Trial, exponent: float = 0.5) -> Outcome:
     return boundary_growth(trial, "d", {dim: (Boundary(4, 0.5), dim) for dim in dims}, exponent)
 
 
-ERRATIC = {"erratic": True, "fewest_pilots": 200}
-
 CLAIM = Claim(
     id="regret-scaling",
     title="Concentration and optimism give √T regret",
+    topic="general regret bound",
     source="Theorem 2",
     statement=STATEMENT,
     rests_on=("markov-step", "elliptical-potential", "hoeffding"),
@@ -110,23 +115,17 @@ CLAIM = Claim(
             "horizon",
             "monte-carlo",
             "The worst-case regret of 1,000 members, divided by β_T, grows as T^{1/2} at most",
-            partial(horizon_growth, policy=ensemble_of(1000)),
-            [
-                EXPLORE_THEN_COMMIT,
-                Control(
-                    "greedy",
-                    "Greedy, over shorter horizons",
-                    {"policy": lambda setting: LinTS(scale=0), **ERRATIC},
-                    drawn=True,
-                ),
-                Control(
-                    "one-member",
-                    "One member, over shorter horizons",
-                    {"policy": ensemble_of(1), **ERRATIC},
-                    drawn=True,
-                ),
-            ],
-            cost=lambda trial: Cost(trial.size(1, 2, 8)),
+            partial(horizon_growth, policy=thousand_members),
+            [EXPLORE_THEN_COMMIT],
+            cost=lambda trial: Cost(trial.size(1, 2.5, 10)),
+        ),
+        Check(
+            "horizon-wide",
+            "monte-carlo",
+            "The same at d = K = 20, where these horizons are too short to show the rate",
+            wide_growth,
+            problems=only_in_full(Setting(dim=20, num_arms=20, horizon=64_000)),
+            cost=lambda trial: Cost(10),
         ),
         Check(
             "per-round",
@@ -139,21 +138,22 @@ CLAIM = Claim(
         Check(
             "radius",
             "monte-carlo",
-            "Regret grows as γ at most",
+            "A boundary policy of ours meets the two hypotheses and no more. "
+            "Its regret grows as γ at most",
             radius_growth,
             smaller_exponent(0.5),
         ),
         Check(
             "dimension",
             "monte-carlo",
-            "At a fixed γ, regret grows as √d at most",
+            "At a fixed γ, its regret grows as √d at most",
             dimension_growth,
             smaller_exponent(0.25),
         ),
         Check(
             "optimism",
             "monte-carlo",
-            "Regret grows as 1/p at most. The claim second-moment lowers that to 1/√p",
+            "Its regret grows as 1/p at most",
             partial(optimism_growth, exponent=1),
             smaller_exponent(0.25),
         ),
@@ -168,6 +168,6 @@ CLAIM = Claim(
         bound_check(
             "The theorem's ensemble exceeds the bound with probability ≤ 4δ", ensemble_bound, 4
         ),
-        displays.THEOREM_2,
+        sum_check(partial(general_bound, radius=gamma, optimism=p), gamma, p),
     ],
 )

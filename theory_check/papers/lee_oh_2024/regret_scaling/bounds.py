@@ -2,18 +2,38 @@
 
 from collections.abc import Callable
 
+import sympy
+
 from theory_check.bandits.descriptions import Description
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import price, regrets
-from theory_check.bandits.theory.regret import trivial_bound
-from theory_check.bandits.theory.setting import Setting
+from theory_check.bandits.theory.regret import potential_bound, trivial_bound
+from theory_check.bandits.theory.setting import SYMBOLIC, Setting
+from theory_check.checker.algebra import Real
 from theory_check.checker.model import Check, Control, Cost, Outcome, Trial, Verdict
+from theory_check.checker.provers.symbolic import identities
 from theory_check.checker.statistics.rates import Tally, at_most, runs_needed
 from theory_check.checker.words import number
-from theory_check.papers.lee_oh_2024.formulas.ensemble_size import theorem_ensemble
-from theory_check.papers.lee_oh_2024.formulas.regret import informative_horizon
-from theory_check.papers.lee_oh_2024.problems import SMALL, every_problem, given_lam
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
+    theorem_ensemble,
+)
+from theory_check.papers.lee_oh_2024.formulas.regret import (
+    informative_horizon,
+    markov_bound,
+)
+from theory_check.papers.lee_oh_2024.problems import (
+    SMALL,
+    every_problem,
+    given_lam,
+)
+from theory_check.papers.symbols import (
+    EVERY_SETTING,
+    T,
+    delta,
+    lam,
+)
+from theory_check.papers.textbook.tails import hoeffding_radius
 
 
 def exceedances(trial: Trial, regrets: Array, allowed: float, limit: float) -> Outcome:
@@ -68,3 +88,24 @@ def _why_vacuous(setting: Setting, bound: Callable[[Setting], float]) -> str:
         f"The bound is {number(bound(setting) / trivial)} times 2ST, the most that any policy can "
         f"lose, and is not below it {until}."
     )
+
+
+def sum_check(
+    bound: Callable[[Setting], Real], radius: Real, optimism: Real, at: str = ""
+) -> Check:
+    """The check that `bound` is what Lemmas 5, 6 and 12 add up to, at this γ and p."""
+
+    def test(trial: Trial, bound: Callable[[Setting], Real] = bound) -> Outcome:
+        widths = sympy.sqrt(T * potential_bound(SYMBOLIC))  # by Cauchy–Schwarz
+        expected = widths + hoeffding_radius(T, 1 / sympy.sqrt(lam), delta)
+        total = radius * widths + markov_bound(radius, optimism, expected)
+        return identities([(bound(SYMBOLIC), total)], EVERY_SETTING)
+
+    def first_term(setting: Setting) -> Real:
+        return bound(setting) - markov_bound(
+            radius, optimism, hoeffding_radius(T, 1 / sympy.sqrt(lam), delta)
+        )
+
+    control = Control("no-deviation", "The bound without Lemma 12's term", {"bound": first_term})
+    statement = f"The bound that is shown is what Lemmas 5, 6 and 12 add up to{at}"
+    return Check("sum", "symbolic", statement, test, [control])

@@ -38,10 +38,10 @@ def tiny_lam(trial: Trial) -> Outcome:
 
 SMALL_LAM = Erratum(
     id="small-lambda",
-    title="Theorem 2 needs λ ≥ 1",
+    title="Theorem 2 is false as printed, for small λ",
     stated="Theorem 2 is stated for every λ > 0. Its proof uses Lemma 5, which assumes λ ≥ 1.",
-    repair="Assume λ ≥ 1 in Theorem 2.",
-    consequence="Theorem 1 is not affected, since it assumes λ ≥ 1.",
+    repair="λ ≥ 1 is enough; we do not show it is needed.",
+    consequence="Theorem 1 already assumes it.",
     test=tiny_lam,
     proof="as-printed",
 )

@@ -1,57 +1,107 @@
-"""Measuring Theorem 2's two hypotheses on a policy that is claimed to meet them."""
+"""Theorem 2's two hypotheses, measured on a policy that is claimed to meet them.
 
-from dataclasses import replace
+The theorem needs optimism given the past. Optimism on average is not enough: greedy play has it.
+"""
 
-from theory_check.bandits.descriptions import Description, LinTS
-from theory_check.bandits.engine.trace import Trace
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+import scipy
+
+from theory_check.bandits.descriptions import Ensemble, LinPHE, LinTS
+from theory_check.bandits.engine.batches import summarise_runs
+from theory_check.bandits.engine.experiment import Census, Experiment
+from theory_check.bandits.engine.state import RunState
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem
-from theory_check.bandits.sampling import sample
+from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Control, Outcome, Trial
+from theory_check.checker.plots import Plot, level, spread
 from theory_check.checker.provers.exhaustive import ROUNDING
-from theory_check.checker.statistics.rates import Tally, at_least, runs_for_floor
+from theory_check.checker.statistics.rates import Tally, at_most, runs_needed
+from theory_check.checker.words import percent
+from theory_check.papers.lee_oh_2024.formulas.radii import estimate_radius
 from theory_check.papers.lee_oh_2024.problems import SMALL, given_lam, given_perturbation
 
+Player: TypeAlias = Callable[[Setting], Ensemble | LinPHE | LinTS]
 
-def meets_both(trace: Trace, setting: Setting, radius: float) -> Array:
-    """Whether θ_t is truly optimistic and within `radius` of θ*, up to rounding."""
-    optimistic = trace.excess_value >= -ROUNDING * setting.norm_bound
-    return optimistic & (trace.error <= radius * (1 + ROUNDING))
-
-
-def floor_runs(trial: Trial, floor: float) -> int:
-    # The true rate is far above any floor, so a tiny floor needs no more runs than this one.
-    return runs_for_floor(max(floor, 0.01), trial.false_alarm)
+_ROUNDS, _DRAWS = 6, 1000
+_SAMPLING_ERROR = 1e-3
+"""The share of δ that is added to the limit, for chances that are estimated from draws."""
 
 
-def optimistic_often(
-    trial: Trial,
-    setting: Setting,
-    problem: Problem,
-    policy: Description,
-    radius: float,
-    floor: float,
+def meets_both(excess_value: Array, error: Array, setting: Setting, radius: float) -> Array:
+    """Whether θ is truly optimistic and within `radius` of θ*, up to rounding."""
+    return (excess_value >= -ROUNDING * setting.norm_bound) & (error <= radius * (1 + ROUNDING))
+
+
+@dataclass(frozen=True)
+class _ChanceGivenPast:
+    """Given the past, θ_t is one of the members, or else is drawn from N(θ̂, s²V⁻¹)."""
+
+    setting: Setting
+    problem: Problem
+    scale: float
+    seed: int
+
+    def __call__(self, state: RunState) -> float:
+        root, thetas = np.linalg.cholesky(state.gram), state.members
+        if thetas is None:
+            rng = np.random.default_rng([self.seed, state.run, state.round])
+            normals = rng.standard_normal((_DRAWS, len(root)))
+            thetas = state.estimate + self.scale * normals @ np.linalg.inv(root)
+        arms, truth = self.problem.arms, self.problem.theta
+        values = np.linalg.norm(thetas, axis=1) if arms is None else (arms @ thetas.T).max(axis=0)
+        errors = np.linalg.norm((thetas - truth) @ root, axis=1)
+        excess, radius = values - self.problem.best_arm @ truth, estimate_radius(self.setting)
+        return float(np.mean(meets_both(excess, errors, self.setting, radius)))
+
+
+def optimistic_given_past(
+    trial: Trial, setting: Setting, problem: Problem, player: Player, floor: float, deltas: int
 ) -> Outcome:
-    """Test that in round T both hypotheses hold with probability at least `floor`."""
-
-    def summary(trace: Trace) -> Array:
-        return meets_both(trace, setting, radius)[:, 0]
-
-    flags = sample(trial, problem, policy, [setting.horizon], floor_runs(trial, floor), summary)
-    event = "θ_T was truly optimistic and within γ of θ*"
-    outcome = at_least(Tally.of(flags), floor, trial.false_alarm, event)
-    outcome = outcome.having(blind_spot="Rare histories after which optimism is unlikely.")
+    """Test that the chance of both hypotheses falls below `floor` with probability ≤ deltas·δ."""
+    policy, limit = player(setting), deltas * setting.delta
+    rounds = np.unique(np.geomspace(1, setting.horizon, _ROUNDS).round().astype(int))
+    census, least = Census() if isinstance(policy, Ensemble) else None, floor
+    if not census:
+        error = _SAMPLING_ERROR * setting.delta
+        least = scipy.stats.binom.ppf(error / len(rounds), _DRAWS, floor) / _DRAWS
+        limit += error
+    observer = _ChanceGivenPast(setting, problem, policy.scale, int(trial.rng().integers(2**63)))
+    chances = summarise_runs(
+        Experiment(problem, policy, rounds, census, observe=observer),
+        lambda trace: trace.observed,
+        runs_needed(limit, trial.false_alarm),
+        trial.seed,
+        trial.workers,
+    )
+    event = "the chance given the past was below p in some round"
+    outcome = at_most(Tally.of(chances.min(axis=1) < least), limit, trial.false_alarm, event)
+    outcome = outcome.having(
+        gist=f"Given the past, the chance of being optimistic and within γ was never below "
+        f"{percent(chances.min())}. Theorem 2 is used with p = {percent(floor)}.",
+        measured={**outcome.measured, "lowest_chance": chances.min()},
+        blind_spot=f"It looks at {len(rounds)} rounds of each run, and not at those between.",
+        plot=Plot(
+            "The chance that θ_t is optimistic and within γ",
+            "round",
+            "chance given the past",
+            [spread("median and range of runs", rounds, chances), level("p", rounds, floor)],
+            log_x=True,
+            caption="Theorem 2 applies where the blue band stays above the dashed line.",
+        ),
+    )
     return given_lam(given_perturbation(outcome, setting), setting)
 
 
-def greedy(setting: Setting) -> Description:
-    return LinTS(0, setting.lam)
-
-
-UNPERTURBED = Control(
-    "unperturbed",
-    "No perturbation, so that the ridge penalty keeps θ_t too short",
-    {"policy": greedy},
-    replace(SMALL, lam=100.0),
-)
+def stuck_players(setting: Setting | None = SMALL) -> list[Control]:
+    """Both are often optimistic on average, and surely not after some pasts."""
+    players: dict[tuple[str, str], Player] = {
+        ("greedy", "Greedy play"): lambda at: LinTS(0, at.lam),
+        ("one-member", "One member"): lambda at: Ensemble(1, ridge_radius(at), at.lam),
+    }
+    return [Control(*names, {"player": player}, setting) for names, player in players.items()]

@@ -99,6 +99,8 @@ def long_illustration(statement: str, bound: Bound, setting: Setting) -> Check:
             ],
             log_x=True,
             log_y=True,
+            caption="The bound says something only where a bad policy can rise above the "
+            "dashed line.",
         )
 
         def against(regret: float) -> str:

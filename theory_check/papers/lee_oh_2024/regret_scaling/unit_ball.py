@@ -69,9 +69,18 @@ def unsaturated(trial: Trial, extra_power: float = 0) -> Outcome:
     )
     factors = [(dim / dims[-1]) ** extra_power / divisor for dim in dims]
     outcome = _sweep(
-        trial, dims, horizon, factors, sigma=0.01, title=f"The unit ball, at scale β_T/{divisor}"
+        trial,
+        dims,
+        horizon,
+        factors,
+        sigma=0.01,
+        title=f"LinPHE on the unit ball, at scale β_T/{divisor} and σ = 0.01",
     )
-    outcome = outcome.having(setting=f"{outcome.setting}, scale β_T/{divisor} with β_T for σ = 1")
+    outcome = outcome.having(
+        setting=f"{outcome.setting}, scale β_T/{divisor} with β_T for σ = 1",
+        blind_spot=f"This is LinPHE, and not the ensemble. We chose β_T/{divisor} and σ = 0.01 "
+        "after a pilot, because at the theorem's own scale regret nears its ceiling.",
+    )
     if outcome.measured["saturation"] > SATURATED:
         return outcome.having(verdict=Verdict.INCONCLUSIVE)
     return outcome
@@ -84,7 +93,7 @@ def at_theorem_scale(trial: Trial) -> Outcome:
         trial.size(8_000, 50_000, 50_000),
         [1] * 4,
         sigma=1,
-        title="The unit ball, at scale β_T",
+        title="LinPHE on the unit ball, at scale β_T",
     )
     reason = "Regret nears its ceiling here, which flattens the slope."
     return outcome.having(setting=f"{outcome.setting}, scale β_T").set_aside(
@@ -96,7 +105,8 @@ CHECKS = [
     Check(
         "unit-ball",
         "monte-carlo",
-        "With a scale in proportion to β_T, regret on the unit ball grows as d^{3/2} at most",
+        "At a fraction of β_T and with little noise, LinPHE's regret on the unit ball grows as "
+        "d^{3/2} at most",
         unsaturated,
         [Control("wider", "A scale in proportion to β_T·√d", {"extra_power": 0.5}, drawn=True)],
         cost=lambda trial: Cost(trial.size(0.3, 2, 25)),

@@ -19,13 +19,10 @@ from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Control, Outcome, Trial, Verdict
 from theory_check.checker.plots import Plot, Series
 from theory_check.checker.statistics.exponents import (
-    bounded_slope,
     exponent_at_most,
     fit_slope,
     runs_for_slope,
 )
-
-ERRATIC_RUNS = 2048
 
 
 @dataclass(frozen=True)
@@ -45,10 +42,9 @@ def growth(
     exponent: float,
     variable: str,
     y_label: str,
-    ceilings: Sequence[float] = (),
 ) -> Outcome:
     """Test the exponent of the samples' means, and plot them beside a line of that slope."""
-    slope = bounded_slope(sizes, samples, ceilings) if ceilings else fit_slope(sizes, samples)
+    slope = fit_slope(sizes, samples)
     means = np.array([sample.mean() for sample in samples])
     margins = scipy.stats.norm.isf(0.005) * np.array([scipy.stats.sem(each) for each in samples])
     note, line = f", slope {slope.value:.2f}", means[0] * np.divide(sizes, sizes[0]) ** exponent
@@ -63,9 +59,15 @@ def growth(
         series,
         log_x=True,
         log_y=True,
+        caption="The blue points may climb as steeply as the dashed line, and no more.",
     )
     outcome = exponent_at_most(slope, exponent, variable)
-    return outcome.having(plot=plot, measured={**outcome.measured, "sizes": sizes, "means": means})
+    return outcome.having(
+        plot=plot,
+        gist=f"Regret grew with {variable} to the power {slope.value:.2f}. "
+        f"The bound has {exponent:g}.",
+        measured={**outcome.measured, "sizes": sizes, "means": means},
+    )
 
 
 def worst_case_growth(
@@ -76,7 +78,6 @@ def worst_case_growth(
     exponent: float,
     variable: str,
     y_label: str = "worst-case regret",
-    erratic: bool = False,
 ) -> Outcome:
     def measure(point: Point, gap: float, count: int, *key: object) -> Array:
         problem = gap_problem(point.dim, gap)
@@ -87,10 +88,7 @@ def worst_case_growth(
         pilots = [measure(point, gap, point.pilot_runs, "pilot", size, gap).mean() for gap in gaps]
         worst.append(float(gaps[np.argmax(pilots)]))
         samples.append(measure(point, worst[-1], runs, "fresh", size))
-    ceilings = [
-        gap * point.horizon / point.unit for gap, point in zip(worst, points.values(), strict=True)
-    ]
-    outcome = growth(list(points), samples, exponent, variable, y_label, ceilings * erratic)
+    outcome = growth(list(points), samples, exponent, variable, y_label)
     outcome = outcome.having(
         measured={**outcome.measured, "worst_gaps": worst},
         setting=(
@@ -109,26 +107,24 @@ def horizon_growth(
     trial: Trial,
     policy: Callable[[Setting], Description],
     fewest_pilots: int = 8,
-    erratic: bool = False,
+    dim: int = 2,
 ) -> Outcome:
-    """The exponent in T at d = K = 2. Dividing by β_T takes out the policy's known √log T.
-
-    An `erratic` policy fails badly now and then. It gets limits that allow for that, and many more
-    runs, which are shorter to pay for them.
-    """
-    shorten = 16 if erratic else 1
+    """The exponent in T at d = K. Dividing by β_T takes out the policy's known √log T."""
     points = {}
     for power in range(trial.size(3, 4, 5)):
-        setting = Setting(dim=2, num_arms=2, horizon=1000 * 4**power // shorten)
+        setting = Setting(dim, dim, horizon=1000 * 4**power)
         # The worst gap is nearest the end of the grid at short horizons, where runs are cheap.
-        pilots = max(fewest_pilots, 400_000 // shorten // setting.horizon)
+        pilots = max(fewest_pilots, 400_000 // setting.horizon)
         points[float(setting.horizon)] = Point(
-            policy(setting), 2, setting.horizon, pilots, ridge_radius(setting)
+            policy(setting), dim, setting.horizon, pilots, ridge_radius(setting)
         )
     gaps = 0.5 ** np.arange(trial.size(5, 7, 8))
-    runs = ERRATIC_RUNS if erratic else runs_for_slope(list(points), trial.size(0.17, 0.4, 1.0))
-    return worst_case_growth(
-        trial, points, gaps, runs, 0.5, "T", "worst-case regret / β_T", erratic
+    runs = runs_for_slope(list(points), trial.size(0.17, 0.4, 1.0))
+    outcome = worst_case_growth(trial, points, gaps, runs, 0.5, "T", "worst-case regret / β_T")
+    return outcome.having(
+        setting=f"{outcome.setting}; d = K = {dim}",
+        blind_spot="It cannot see logarithmic factors, or large d. We chose a small d after a "
+        "pilot: at d = K = 20 these horizons give a slope well above ½.",
     )
 
 

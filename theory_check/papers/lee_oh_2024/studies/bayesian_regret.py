@@ -69,7 +69,14 @@ def excess(trial: Trial, largest: int = posterior_matched_order(SETTING)) -> Out
             f"σ = 1, {runs:,} runs; every policy meets the same θ* and noise"
         ),
         measured={**outcome.measured, "sizes": sizes, "excess": excesses, "enough": enough},
-        plot=Plot("Excess over Thompson sampling", "members m", "excess regret", series, True),
+        plot=Plot(
+            "Excess over Thompson sampling",
+            "members m",
+            "excess regret",
+            series,
+            True,
+            caption="The ensemble matches Thompson sampling where its excess falls to zero.",
+        ),
         exhibits=[
             Table(
                 f"Thompson sampling has Bayesian regret {number(thompson.mean())}.",

@@ -9,25 +9,36 @@ from typing import Any
 import sympy
 
 from theory_check.bandits.theory.radii import ridge_radius
+from theory_check.bandits.theory.regret import potential_bound
 from theory_check.bandits.theory.setting import Setting
 from theory_check.bandits.wrong_ensembles import FAULTS
+from theory_check.checker.algebra import constant, sqrt
 from theory_check.checker.combining import for_each
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
-from theory_check.papers.lee_oh_2024 import load_claims
+from theory_check.papers.lee_oh_2024 import (
+    concentration,
+    ensemble_regret,
+    load_claims,
+    ridge_ellipsoid,
+)
 from theory_check.papers.lee_oh_2024.fixed_arms import planted
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
+    P_NORMAL_EXACT,
     Reading,
     size_constant,
     unrounded_size,
 )
-from theory_check.papers.lee_oh_2024.formulas.radii import perturbation_radius
+from theory_check.papers.lee_oh_2024.formulas.radii import estimate_radius, perturbation_radius
+from theory_check.papers.lee_oh_2024.formulas.regret import ensemble_bound
 from theory_check.papers.lee_oh_2024.optimism import arithmetic
+from theory_check.papers.textbook import self_normalised
 from theory_check.papers.textbook.tails import gaussian_norm_radius
 
 STATEMENT = """
 Wrong versions of the algorithm and of its constants, of the kinds that people write, are put
 through the report's own checks. The right version must pass them all, and each wrong one must be
 caught by at least one. A dash in the tables below means that the check does not use what is wrong.
+Faults that need adaptive arms to show are controls of `optimism.table-law`.
 """
 
 ALGORITHM_CHECKS = (
@@ -38,10 +49,13 @@ ALGORITHM_CHECKS = (
     "ensemble-regret.uniform-selection",
 )
 CONSTANT_CHECKS = (
-    "ridge-ellipsoid.display",
-    "concentration.display",
+    "self-normalised.mixture",
+    "ridge-ellipsoid.sum",
+    "concentration.sum",
     "optimism.constant",
     "optimism.union-bound",
+    "ensemble-regret.sum",
+    "ensemble-regret.uniform-order",
 )
 
 
@@ -66,26 +80,18 @@ def battery(trial: Trial, names: Sequence[str], **fault: Any) -> Outcome:
         samples=outcome.samples,
         detects=outcome.detects,
         gist="The right version passes every check, and each wrong one is caught by at least one.",
-        blind_spot="Faults of kinds that are not in the table.",
+        blind_spot="It says nothing of faults that are not in the table.",
         witness=outcome.witness,
         parts=outcome.parts,
     )
 
 
-def without_root_lam(setting: Setting) -> Any:
-    return ridge_radius(replace(setting, norm_bound=setting.norm_bound / sympy.sqrt(setting.lam)))
-
-
-def with_single_logarithm(setting: Setting) -> Any:
-    return ridge_radius(replace(setting, delta=sympy.sqrt(setting.delta)))
+def with_single_logarithm(setting: Setting, rounds: Any) -> Any:
+    return ridge_radius(replace(setting, delta=sympy.sqrt(setting.delta)), rounds)
 
 
 def without_root_d(setting: Setting) -> Any:
     return perturbation_radius(setting) - ridge_radius(setting) * sympy.sqrt(setting.dim)
-
-
-def without_union_bound(setting: Setting) -> Any:
-    return perturbation_radius(setting).subs(2 * setting.horizon / setting.delta, 1 / setting.delta)
 
 
 def without_martingale(setting: Setting) -> Any:
@@ -101,17 +107,30 @@ def unsquared(reading: Reading) -> Any:
     return size_constant(reading) * (reading.chance - reading.share)
 
 
+def with_four(setting: Setting) -> Any:
+    widths = sqrt(setting.horizon * potential_bound(setting))
+    p_normal = constant(P_NORMAL_EXACT, like=setting.delta)
+    return ensemble_bound(setting) - 4 / p_normal * estimate_radius(setting) * widths
+
+
 WRONG_CONSTANTS = [
-    Control("no-root-lam", "β with S for √λ·S", {"ridge": without_root_lam}),
+    self_normalised.LATE_VOLUME,
+    ridge_ellipsoid.NO_ROOT_LAM,
     Control("single-log", "β with log(1/δ) for 2·log(1/δ)", {"ridge": with_single_logarithm}),
     Control("no-root-d", "γ̃ without its √d", {"perturbation": without_root_d}),
-    Control("no-union", "γ̃ with δ for δ/2T", {"perturbation": without_union_bound}),
+    concentration.NO_UNION,
     Control("no-martingale", "γ̃ without Lemma 8's term", {"perturbation": without_martingale}),
-    Control("no-beta", "γ without its β_T", {"gamma": perturbation_radius}),
+    Control("no-beta", "γ without its β_T", {"estimate": perturbation_radius}),
     Control("half", "C with 4 for 8", {"constant": arithmetic.half_constant}),
     Control("unsquared", "C without the square", {"constant": unsquared}),
     Control("d-for-k", "m with d for K", {"size": arithmetic.size_for_dimension}),
     Control("base-ten", "m with logarithms in base 10", {"size": in_base_ten}),
+    Control("four-for-eight", "Theorem 1's bound with 4/p_N for 8/p_N", {"bound": with_four}),
+    Control(
+        "tenth-power",
+        "Theorem 1's bound with d¹⁰√T·log T added",
+        {"bound": ensemble_regret.with_added(10)},
+    ),
 ]
 
 STUDY = Claim(
@@ -131,9 +150,9 @@ STUDY = Claim(
             tabulated=True,
         ),
         Check(
-            "formulas",
-            "symbolic",
-            "The right constants pass the proofs that are given the wrong ones",
+            "wrong-formulas",
+            "exact",
+            "The right formulas pass the checks that are given the wrong ones",
             partial(battery, names=CONSTANT_CHECKS),
             WRONG_CONSTANTS,
             tabulated=True,

@@ -90,7 +90,14 @@ def two_regrets(trial: Trial, sizes: tuple[int | None, ...] = (1, 2, 10, 100)) -
         ),
         setting=f"{ARMS} orthonormal arms, T = {HORIZON}, λ = σ = s = 1, {runs:,} runs each",
         measured={**outcome.measured, "thompson": own, "sizes": sizes, "shadows": means},
-        plot=Plot("Two regrets taken to be equal", "members m", "Bayesian regret", series, True),
+        plot=Plot(
+            "Two regrets taken to be equal",
+            "members m",
+            "Bayesian regret",
+            series,
+            True,
+            caption="The proof needs the two regrets to be equal at every m.",
+        ),
         exhibits=[Table("With approximate 99% limits:", ["history", "Bayesian regret"], rows)],
     )
 
@@ -112,7 +119,14 @@ def member_bias(trial: Trial, policy: Callable[[int], Description] = Ensemble) -
             f"rounds, {runs:,} runs each"
         ),
         measured={**outcome.measured, "sizes": sizes, "biases": biases},
-        plot=Plot("A member's perturbation of x*", "members m", "mean, standardised", series, True),
+        plot=Plot(
+            "A member's perturbation of x*",
+            "members m",
+            "mean, standardised",
+            series,
+            True,
+            caption="A member that was a true posterior draw would lie on the dashed line.",
+        ),
     )
 
 

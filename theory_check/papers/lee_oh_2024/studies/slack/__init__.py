@@ -10,7 +10,7 @@ import numpy as np
 from theory_check.bandits.engine.experiment import Census
 from theory_check.bandits.engine.trace import Trace
 from theory_check.bandits.laws import Array
-from theory_check.bandits.problem import Problem, standard_problem
+from theory_check.bandits.problem import Problem
 from theory_check.bandits.sampling import every_round, regrets, sample
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.regret import general_bound, trivial_bound
@@ -33,7 +33,6 @@ a supported factor is no theorem. A refuted one is a counterexample.
 To tighten is to divide β, γ, m or the regret bound by the factor, and to multiply p by it. In a
 run, β fails if θ* ever leaves the ridge ellipsoid, γ if a selected θ_t is ever further from θ*, and
 p if the share of members that count ever falls below it. The search stays at d = K = 2 and T = 100.
-Each control gives the factor on the standard problem, which shows how much the search added.
 """
 
 POLICY, ROUNDS = theorem_ensemble(SETTING), every_round(SETTING)
@@ -81,14 +80,13 @@ def tighten(
     deltas: int,
     pilot_runs: int,
     factor: float = 1,
-    search: bool = True,
 ) -> Outcome:
     limit = deltas * SETTING.delta
 
     def hardness(branch: Trial, problem: Problem) -> float:
         return float(np.quantile(usage(branch, problem, pilot_runs), 1 - limit))
 
-    problem, setting = hardest(trial, hardness) if search else (standard_problem(SETTING), "")
+    problem, setting = hardest(trial, hardness)
     multiple = 6 if usage is share_usage else 2  # a census is dear, and its shares vary little
     runs = runs_needed(limit, trial.false_alarm / 2, limit / 10, aim=multiple * limit)
     used = usage(trial.branch("fresh"), problem, runs)
@@ -163,6 +161,7 @@ def fewer_members(trial: Trial, largest: int = 320) -> Outcome:
             "share of runs",
             series,
             log_x=True,
+            caption="An ensemble is large enough where its point is below the dashed line.",
         ),
     )
 
@@ -212,7 +211,17 @@ def where_it_goes(trial: Trial) -> Outcome:
         setting=setting,
         samples=runs,
         measured=steps,
-        plot=Plot("Where the slack is spent", "", "regret", series),
+        gist=f"At d = K = 2 and T = {SETTING.horizon}, the bound is {number(bound / trivial)} "
+        f"times the most that any policy can lose, and {number(bound / regret)} times the real "
+        "regret on the hardest problem found.",
+        plot=Plot(
+            "Where the slack is spent",
+            "",
+            "regret",
+            series,
+            caption="Each bar puts one more measured value into the proof. Only the first is "
+            "a bound.",
+        ),
     )
 
 
@@ -220,9 +229,9 @@ def tightening(
     check_id: str, name: str, usage: Usage, deltas: int, pilot_runs: int, too_far: float
 ) -> Check:
     control = Control(
-        "too-far",
-        f"Tightened {too_far:,g} times, on the standard problem",
-        {"factor": too_far, "search": False},
+        "tightened",
+        f"Tightened {too_far:,g} times",
+        {"factor": too_far},
         seconds=2,
     )
     return Check(
