@@ -27,28 +27,6 @@ def test_the_slope_and_its_error_are_those_of_a_fitted_line():
     assert exponents.fit_slope(SIZES, SAMPLES) == Slope(*expected, 12, True)
 
 
-def test_limits_for_a_mean_are_where_hoeffdings_bound_meets_the_error():
-    low, high = exponents.mean_limits(0.3, 50, 0.01)
-    assert low < 0.3 < high
-    assert [
-        np.exp(-50 * stats.entropy([0.3, 0.7], [each, 1 - each])) for each in (low, high)
-    ] == pytest.approx([0.01, 0.01])
-    assert exponents.mean_limits(0, 50, 0.01) == pytest.approx((0, 1 - 0.01 ** (1 / 50)), abs=1e-9)
-    assert exponents.mean_limits(1, 50, 0.01) == pytest.approx((0.01 ** (1 / 50), 1))
-
-
-def test_bounded_limits_are_the_extreme_slopes_that_the_means_allow():
-    ceilings = [6, 10, 30]
-    limits = [
-        top * np.array(exponents.mean_limits(each.mean() / top, len(each), 0.01 / 3))
-        for each, top in zip(SAMPLES, ceilings, strict=True)
-    ]
-    corners = [fitted([a, b, c]) for a in limits[0] for b in limits[1] for c in limits[2]]
-    slope = exponents.bounded_slope(SIZES, SAMPLES, ceilings)
-    assert (slope.low, slope.high) == pytest.approx((min(corners), max(corners)))
-    assert (slope.value, slope.approximate) == (exponents.fit_slope(SIZES, SAMPLES).value, False)
-
-
 @pytest.mark.parametrize("variation", [1e-4, 0.01, 0.02, 0.05, 0.3])
 def test_the_runs_are_the_fewest_that_leave_room_for_bad_luck(variation):
     def reach(runs):  # two sizes a factor e apart, so the slope is a difference of two logarithms
@@ -82,13 +60,3 @@ def test_an_exponent_is_never_refuted():
     assert exponents.exponent_at_most(Slope(0.6, 0.02, 0.5, 0.7, 80), 0.5, "T").summary.endswith(
         "terms."
     )
-
-
-def test_limits_for_a_mean_near_an_end_stay_inside_the_range():
-    assert 1e-12 < exponents.mean_limits(0.0115, 20, 0.01)[0] < 1e-10
-    assert exponents.mean_limits(0.999, 20, 0.01)[1] < 1
-
-
-def test_a_ceiling_is_needed_for_each_size():
-    with pytest.raises(ValueError, match="shorter"):
-        exponents.bounded_slope(SIZES, SAMPLES, [30, 30])

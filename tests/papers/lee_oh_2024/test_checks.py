@@ -1,15 +1,22 @@
 """The report's own checks, each with its controls, at the quick profile."""
 
 import math
+from dataclasses import fields
 
 import pytest
 
+from theory_check.bandits.theory.setting import SYMBOLIC, Setting
 from theory_check.checker.checking import check_result, check_tasks, erratum_task, instances
-from theory_check.checker.model import COQ_KINDS, Plan, Verdict
+from theory_check.checker.model import COQ_KINDS, PROFILES, Plan, Verdict
 from theory_check.checker.programme import Programme
 from theory_check.checker.results import ErratumResult
 from theory_check.papers.lee_oh_2024 import PAPER
+from theory_check.papers.lee_oh_2024.formulas.certified_size import certified_size, sharp_reading
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import P_NORMAL_EXACT, ensemble_size
+from theory_check.papers.lee_oh_2024.formulas.radii import estimate_radius
+from theory_check.papers.lee_oh_2024.formulas.regret import ensemble_bound
 from theory_check.papers.lee_oh_2024.regret_scaling.erratum import SMALL_LAM
+from theory_check.papers.notation import shown
 
 QUICK = Plan("quick")
 NO_EVIDENCE = {
@@ -31,7 +38,9 @@ CHECKS = [(claim, check) for claim in Programme.of(PAPER, QUICK).claims for chec
 def test_the_check_holds_and_catches_its_controls(claim, check, name, request):
     if check.kind in COQ_KINDS:
         request.getfixturevalue("coq")
-    outcomes = dict(task.run() for task in check_tasks(claim, check, QUICK))
+    others = instances(claim, check, QUICK).keys() - {name}
+    tasks = [task for task in check_tasks(claim, check, QUICK) if task.name not in others]
+    outcomes = dict(task.run() for task in tasks)
     result = check_result(claim, check, name, None, outcomes)
     is_proof = check.kind in ("symbolic", "smt", "interval", "kernel")
     usual = Verdict.PROVED if is_proof else Verdict.SUPPORTED
@@ -50,3 +59,49 @@ def test_the_small_lambda_witness_is_the_one_worked_by_hand():
         3 * math.sqrt(40 * 21 * math.log(1 + 20 / 21e-6)) + math.sqrt(40e6 * math.log(20))
     )
     assert (witness["regret"], witness["bound"]) == pytest.approx((19.8, bound))
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_a_control_is_credited_only_at_a_setting_where_its_check_runs(profile):
+    sizes = {"setting", "search", *(each.name for each in fields(Setting))}
+    for claim in PAPER.everything:
+        for check in claim.checks:
+            settings = list(instances(claim, check, Plan(profile)).values())
+            for control in check.controls if settings else ():
+                name = f"{claim.id}.{check.id}/{control.id}"
+                assert control.setting in settings, name
+                # Nor may it move to another problem by way of its keywords.
+                assert not sizes & control.changes.keys(), name
+                assert not any(isinstance(each, Setting) for each in control.changes.values()), name
+
+
+@pytest.mark.parametrize(
+    ("fault", "owner"),
+    [
+        ("late-volume", "self-normalised.mixture"),
+        ("no-union", "concentration.sum"),
+        ("four-for-eight", "ensemble-regret.sum"),
+        ("tenth-power", "ensemble-regret.uniform-order"),
+    ],
+)
+def test_a_wrong_formula_is_caught_by_its_own_claim_without_coq(fault, owner):
+    study = PAPER["faults"]
+    tasks = [task for check in study.checks for task in check_tasks(study, check, QUICK)]
+    (task,) = [each for each in tasks if each.name == f"faults.wrong-formulas/{fault}"]
+    assert task.run()[1].parts[owner].verdict is Verdict.REFUTED
+
+
+def test_a_display_follows_the_formula_that_is_checked():
+    names = (estimate_radius(SYMBOLIC), "γ"), (P_NORMAL_EXACT, "p_N")
+    printed = r"\gamma \left(1 + \frac{8}{p_N}\right) \sqrt{2 L_T T} + \frac{4 \gamma}{p_N} \sqrt{"
+    assert printed in PAPER["ensemble-regret"].statement
+    assert printed not in shown(2 * ensemble_bound(SYMBOLIC), *names)
+    assert shown(ensemble_bound(SYMBOLIC), *names) in PAPER["ensemble-regret"].statement
+
+
+@pytest.mark.parametrize("name", ["long-run", "long-run-paper"])
+def test_the_long_runs_have_ten_rounds_for_each_member(name):
+    (check,) = [each for each in PAPER["optimism"].checks if each.id == name]
+    (setting,) = check.problems(Plan("full")).values()
+    literal, certified = ensemble_size(setting), certified_size(setting, sharp_reading(setting))
+    assert setting.horizon >= 10 * (literal if name == "long-run-paper" else certified)

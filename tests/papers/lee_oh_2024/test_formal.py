@@ -79,3 +79,18 @@ def test_without_coq_the_first_screen_says_what_was_not_run(report, tmp_path):
     assert "make proofs" in (tmp_path / "README.md").read_text(encoding="utf-8")[:600]
     assert (tmp_path / "Statements.v").read_bytes() == (FOLDER / "Statements.v").read_bytes()
     assert main(["replay", str(tmp_path / "results.json"), "sufficient-optimism.kernel"]) == 0
+
+
+def test_every_released_check_and_control_still_exists_or_names_its_replacement():
+    record = json.loads((FOLDER.parent / "reports/reference/results.json").read_bytes())
+    now = {
+        f"{claim.id}.{check.id}": {control.id for control in check.controls}
+        for claim in CLAIMS + load_studies()
+        for check in claim.checks
+    }
+    for check in (
+        each for claim in record["claims"] + record["studies"] for each in claim["checks"]
+    ):
+        if (name := check["id"].partition("@")[0]) not in REPLACED:
+            gone = {control["id"] for control in check["controls"]} - now[name]
+            assert {f"{name}/control {each}" for each in gone} <= REPLACED.keys()

@@ -5,7 +5,7 @@ never refuted.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
@@ -17,7 +17,6 @@ from theory_check.checker.model import Margin, Outcome, Verdict
 from theory_check.checker.words import number, outward
 
 TOLERANCE = 0.1
-_EDGE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -60,36 +59,6 @@ def fit_slope(sizes: ArrayLike, samples: Sequence[NDArray[np.float64]]) -> Slope
     # The smallest sample's degrees of freedom: a conservative stand-in for Welch's.
     margin = error * float(scipy.stats.t.isf(SUPPORT_ERROR, min(map(len, samples)) - 1))
     return Slope(value, error, value - margin, value + margin, sum(map(len, samples)))
-
-
-def bounded_slope(
-    sizes: ArrayLike, samples: Sequence[NDArray[np.float64]], ceilings: Sequence[float]
-) -> Slope:
-    """The same slope, with limits that hold for any law between 0 and the ceilings.
-
-    A method that fails rarely and badly needs these: a sample without a failure looks precise.
-    """
-    error, weights = SUPPORT_ERROR / len(samples), _weights(sizes)
-    limits = [
-        np.log(ceiling * np.array(mean_limits(sample.mean() / ceiling, len(sample), error)))
-        for sample, ceiling in zip(samples, ceilings, strict=True)
-    ]
-    terms = weights[:, None] * np.array(limits)
-    low, high = float(terms.min(axis=1).sum()), float(terms.max(axis=1).sum())
-    return replace(fit_slope(sizes, samples), low=low, high=high, approximate=False)
-
-
-def mean_limits(mean: float, samples: int, error: float) -> tuple[float, float]:
-    """One-sided limits for the mean of values in [0, 1], from Hoeffding's (1963) Theorem 1."""
-
-    def excess(truth: float) -> float:
-        divergence = scipy.special.rel_entr([mean, 1 - mean], [truth, 1 - truth]).sum()
-        return float(samples * divergence + np.log(error))
-
-    def limit(end: float) -> float:
-        return float(scipy.optimize.brentq(excess, end, mean)) if excess(end) > 0 else end
-
-    return limit(_EDGE), limit(1 - _EDGE)
 
 
 def detectable_exponent(slope: Slope, exponent: float) -> float:

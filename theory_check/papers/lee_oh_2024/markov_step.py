@@ -1,7 +1,5 @@
 """Lemma 6 and Appendix B: one round's regret, in terms of the widths of the arms."""
 
-import sympy
-
 from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.search.properties import PERSISTENT
@@ -21,15 +19,13 @@ from theory_check.papers.symbols import (
     p,
 )
 
-_WIDTH = sympy.Symbol(r"\mathbb{E}\lVert X_t \rVert_{V^{-1}}")
-
 STATEMENT = rf"""
 Let θ⁻ minimise J over the ellipsoid ‖θ − θ*‖_V ≤ γ, and let g = J(θ*) − J(θ⁻). Suppose that θ_t
 lies in the ellipsoid, and is truly optimistic with probability at least p. Then
 
 $$
 (x^{{\ast}} - X_t)^\top\theta^{{\ast}} \le g + \gamma\lVert X_t \rVert_{{V^{{-1}}}},
-\qquad g \le {shown(markov_bound(gamma, p, _WIDTH))}.
+\qquad g \le {shown(markov_bound(gamma, p, 1))} \mathbb{{E}}\lVert X_t \rVert_{{V^{{-1}}}}.
 $$
 """
 

@@ -49,10 +49,11 @@ def least_explored(inverse: Array, estimate: Array, rng: np.random.Generator) ->
     return np.asarray(np.eye(estimate.shape[1])[np.einsum("rii->ri", inverse).argmax(axis=1)])
 
 
+_SPREAD = "d = 3, random arms, uniform noise"
 _ALONG = "d = 2, arms along the sum, Gaussian"
 CASES: dict[str, tuple[int, Chooser, str]] = {
     "d = 1, where the bound is tightest, Gaussian": (1, at_random, "gaussian"),
-    "d = 3, random arms, uniform noise": (3, at_random, "uniform"),
+    _SPREAD: (3, at_random, "uniform"),
     _ALONG: (2, along_the_sum, "gaussian"),
     "d = 2, least explored arms, Rademacher": (2, least_explored, "rademacher"),
 }
@@ -152,7 +153,7 @@ CLAIM = Claim(
                 Control(
                     "without-volume",
                     "The radius without L_t",
-                    {"with_volume": False, "cases": [_ALONG]},
+                    {"with_volume": False, "cases": [_SPREAD]},
                 ),
             ],
             cost=lambda trial: Cost(trial.size(0.2, 1.5, 12), divisible=False),

@@ -48,13 +48,13 @@ _NAMES = (GAMMA, "γ"), (P_NORMAL_EXACT, "p_N")
 
 STATEMENT = rf"""
 Under Assumptions 1 and 2, on K arms, let λ ≥ 1. Select members uniformly, and draw Gaussian
-perturbations of scale β_T. With probability 1 − 4δ,
+perturbations of scale β_T. If
 
 $$
-m \ge {shown(unrounded_size(SYMBOLIC, READING), *_NAMES)}
+m \ge {shown(unrounded_size(SYMBOLIC, READING), *_NAMES)},
 $$
 
-members give
+then with probability 1 − 4δ,
 
 $$
 R(T) \le {shown(ensemble_bound(SYMBOLIC), *_NAMES)}.

@@ -122,7 +122,7 @@ def long_check(
 
 
 LONG, LONGEST = (
-    Setting(dim=2, num_arms=2, horizon=2000),
+    Setting(dim=2, num_arms=2, horizon=2500),
     Setting(dim=2, num_arms=2, horizon=100_000),
 )
 

@@ -11,7 +11,6 @@ import numpy as np
 import scipy
 
 from theory_check.bandits.descriptions import Boundary, Description, Ensemble
-from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import gap_problem
 from theory_check.bandits.sampling import regrets
 from theory_check.bandits.theory.radii import ridge_radius
@@ -136,7 +135,6 @@ def _exponents(
 ) -> Iterator[Row]:
     """The truth is the slope of a large pool of real runs, and each repeat resamples the pool."""
     horizons, gap, runs = (100, 400, 1600), 0.5, 64
-    ceilings = [gap * horizon for horizon in horizons]
 
     def ensemble(members: int) -> Callable[[int], Description]:
         return lambda horizon: Ensemble(members, ridge_radius(Setting(2, 2, horizon)))
@@ -148,19 +146,12 @@ def _exponents(
         ]
         truth = exponents.fit_slope(horizons, pools).value
 
-        def outside(fit: Callable[[list[Array]], exponents.Slope]) -> rates.Tally:
-            def errs() -> bool:
-                slope = fit([rng.choice(each, runs) for each in pools])
-                return not slope.low <= truth <= slope.high
-
-            return tally(errs)
+        def errs() -> bool:
+            slope = exponents.fit_slope(horizons, [rng.choice(each, runs) for each in pools])
+            return not slope.low <= truth <= slope.high
 
         error, stated = "its two 99% limits miss the slope", 2 * SUPPORT_ERROR
-        approximate = outside(lambda samples: exponents.fit_slope(horizons, samples))
-        yield Row(f"approximate exponent, {name}", error, stated, approximate, relied_on=steady)
-        if not steady:
-            bounded = outside(lambda samples: exponents.bounded_slope(horizons, samples, ceilings))
-            yield Row(f"finite-sample exponent, {name}", error, stated, bounded)
+        yield Row(f"approximate exponent, {name}", error, stated, tally(errs), relied_on=steady)
 
     yield from rows("m = 1,000", ensemble(1000), steady=True)
     yield from rows("boundary policy", lambda horizon: Boundary(2, 1 / 16), steady=True)
