@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import theory_check as tc
+from theory_check.bandits.problem import OwnSetting
 from theory_check.checker.budget import SHARE
 from theory_check.checker.checking import claim_results, claim_tasks
 from theory_check.checker.model import Plan, Trial, Verdict
@@ -15,7 +17,12 @@ from theory_check.checker.statistics.distributions import detectable_distance, s
 from theory_check.checker.statistics.rates import Tally
 from theory_check.papers.lee_oh_2024 import fixed_arms
 from theory_check.papers.lee_oh_2024.optimism import independence
-from theory_check.papers.lee_oh_2024.studies import STUDY_IDS, load_studies
+from theory_check.papers.lee_oh_2024.studies import (
+    STUDY_IDS,
+    comparison,
+    ensemble_size,
+    load_studies,
+)
 from theory_check.papers.lee_oh_2024.studies.calibration import FALSE_ALARM, Row, calibrate
 from theory_check.papers.lee_oh_2024.studies.gradient_descent import networks
 from theory_check.papers.lee_oh_2024.studies.needed_size import smallest
@@ -113,3 +120,15 @@ def test_the_tests_err_no_more_often_than_they_say():
 
 def test_calibration_can_disagree():
     assert not Row("", "", 0.05, Tally(30, 200)).agrees
+
+
+@pytest.mark.parametrize("sigma", [0, 0.5])
+def test_two_studies_play_the_users_own_problem(sigma):
+    problem = tc.Problem([[1, 0], [0, 1], [0, -1]], [0, 0.001])
+    plan = Plan("quick", setting=OwnSetting(2, 3, 40, sigma=sigma, problem=problem))
+    tasks = claim_tasks([comparison.STUDY, ensemble_size.STUDY], plan)
+    outcomes = dict(task.run() for task in tasks if ".yours@2-3-40" in task.name)
+    compared, sized = outcomes.values()
+    assert all(0 <= mean.value <= 40 * 0.002 for mean in compared.measured.values())
+    assert len(compared.measured) == 13
+    assert f"{tc.bounds(2, 3, 40).members:,}" in sized.summary

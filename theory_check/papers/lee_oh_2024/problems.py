@@ -38,6 +38,10 @@ every_problem = _by_profile(quick=(TINY, SMALL), default=(SMALL, WIDE), full=(SM
 slides_problems = _by_profile(quick=(TINY, SMALL), default=(SMALL,), full=(SMALL, MEDIUM))
 
 
+def own_problem_only(plan: Plan) -> dict[str, Setting]:
+    return labelled(plan.setting) if plan.setting else {}
+
+
 def only_in_full(setting: Setting) -> Problems:
     return lambda plan: labelled(setting) if plan.profile == "full" and not plan.setting else {}
 

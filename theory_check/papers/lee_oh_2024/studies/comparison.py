@@ -2,30 +2,31 @@
 
 import time
 import timeit
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from theory_check.bandits.comparison import Comparison, compare
 from theory_check.bandits.descriptions import AnyEnsemble, Ensemble
-from theory_check.bandits.engine.experiment import MOST_MEMBERS
+from theory_check.bandits.engine.experiment import MOST_MEMBERS, Workload
 from theory_check.bandits.engine.simulation import simulate
 from theory_check.bandits.laws import Array
-from theory_check.bandits.problem import Problem, hypercube_arms, random_arms
-from theory_check.bandits.sampling import regrets
+from theory_check.bandits.problem import Problem, hypercube_arms, random_arms, standard_problem
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.combining import all_of
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial, Verdict
-from theory_check.checker.plots import Plot, Table
+from theory_check.checker.plots import Plot, Series, Table
 from theory_check.checker.statistics.exponents import fit_slope
 from theory_check.checker.statistics.means import Estimate, mean_of, ratio_of, stays_below
 from theory_check.checker.statistics.series import with_limits
 from theory_check.checker.words import number, percent
+from theory_check.papers.lee_oh_2024.problems import own_problem_only
 from theory_check.papers.lee_oh_2024.regret_scaling.unit_ball import SATURATED
 from theory_check.papers.lee_oh_2024.studies import contenders
-from theory_check.papers.lee_oh_2024.studies.contenders import CONTENDERS, Tuning
+from theory_check.papers.lee_oh_2024.studies.contenders import CONTENDERS, TUNINGS, Tuning
 from theory_check.papers.lee_oh_2024.studies.demands import demanded_sizes
 
 STATEMENT = """
@@ -58,10 +59,12 @@ class Arena:
         arms = MOST_MEMBERS if self.problem.arms is None else len(self.problem.arms)
         return Setting(self.problem.dim, arms, self.horizon)
 
-    def play(self, trial: Trial, tuning: Tuning, runs: int) -> Array:
-        """The streams are keyed by the arena alone, so every policy meets the same noise."""
-        shared = trial.branch(self.setting)
-        return regrets(shared, self.problem, tuning(self.setting), self.horizon, runs)
+    def play(self, trial: Trial, tunings: Mapping[str, Tuning], runs: int) -> Comparison:
+        policies = {name: tuning(self.setting) for name, tuning in tunings.items()}
+        seed, horizon = trial.branch(self.setting).seed, self.horizon
+        return compare(
+            self.problem, policies, horizon, runs, seed, trial.workers, checkpoints=[horizon]
+        )
 
     def seconds_per_round(self, tuning: Tuning) -> float:
         runs = 1 + TIMED_ROUNDS // self.horizon
@@ -87,14 +90,14 @@ def diagonal(shape: str, dim: int, horizon: int) -> Arena:
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Growth:
     sizes: list[int]
     samples: list[Array]
     saturated: bool
 
     @classmethod
-    def over(cls, trial: Trial, tuning: Tuning, swept: dict[int, Arena], runs: int) -> "Sweep":
-        samples = [arena.play(trial, tuning, runs) for arena in swept.values()]
+    def of(cls, name: str, swept: Mapping[int, Comparison]) -> "Growth":
+        samples = [played[name].regret for played in swept.values()]
         # Random play loses 1 a round.
         return cls(list(swept), samples, samples[-1].mean() > SATURATED * swept[max(swept)].horizon)
 
@@ -109,26 +112,29 @@ class Row:
     tuning: str
     members: int | None
     regret: dict[str, Estimate]
-    sweeps: dict[str, Sweep]
+    sweeps: dict[str, Growth]
     seconds: float
 
 
 def measure_rows(trial: Trial, horizon: int, runs: int) -> Iterator[Row]:
     shared = arenas(trial, horizon)
     first = next(iter(shared.values()))
-    swept = {}
+    played = {name: arena.play(trial, TUNINGS, runs) for name, arena in shared.items()}
+    swept: dict[str, dict[int, Comparison]] = {}
+
+    def along(shape: str, dim: int, rounds: int) -> Comparison:
+        return diagonal(shape, dim, rounds).play(trial, TUNINGS, runs // 2)
+
     for shape in ("ball", "hypercube"):
         horizons = (horizon // 16, horizon // 4, horizon)
-        swept[f"T, {shape}"] = {each: diagonal(shape, 2, each) for each in horizons}
-        swept[f"d, {shape}"] = {dim: diagonal(shape, dim, horizon) for dim in (2, 4, 8)}
+        swept[f"T, {shape}"] = {each: along(shape, 2, each) for each in horizons}
+        swept[f"d, {shape}"] = {2: swept[f"T, {shape}"][horizon]}
+        swept[f"d, {shape}"] |= {dim: along(shape, dim, horizon) for dim in (4, 8)}
     for contender in CONTENDERS:
         for label, tuning in contender.tunings.items():
-            regret = {
-                name: mean_of(arena.play(trial, tuning, runs)) for name, arena in shared.items()
-            }
-            sweeps = {
-                symbol: Sweep.over(trial, tuning, each, runs // 2) for symbol, each in swept.items()
-            }
+            name = f"{contender.name}, {label}"
+            regret = {arena: each.rows[name].regret for arena, each in played.items()}
+            sweeps = {symbol: Growth.of(name, each) for symbol, each in swept.items()}
             policy = tuning(first.setting)
             members = policy.members if isinstance(policy, AnyEnsemble) else None
             seconds = first.seconds_per_round(tuning)
@@ -209,12 +215,16 @@ def table(trial: Trial) -> Outcome:
 
 def like_thompson(trial: Trial, ensemble: Tuning = contenders.papers_ensemble) -> Outcome:
     horizon, runs = trial.size((1000, 200), (2000, 400), (8000, 800))
+    tunings = {
+        "ensemble": ensemble,
+        "LinTS": contenders.inflated_thompson,
+        "uninflated": contenders.papers_uninflated,
+    }
     parts, ratios, inflation = {}, [], []
     for name, arena in arenas(trial, horizon).items():
         if arena.problem.arms is not None:
             own, thompson, uninflated = (
-                arena.play(trial, tuning, runs)
-                for tuning in (ensemble, contenders.inflated_thompson, contenders.papers_uninflated)
+                each.regret for each in arena.play(trial, tunings, runs).values()
             )
             ratios.append(ratio_of(own, thompson))
             inflation.append(ratio_of(own, uninflated))
@@ -230,6 +240,42 @@ def like_thompson(trial: Trial, ensemble: Tuning = contenders.papers_ensemble) -
     )
 
 
+def _own_runs(trial: Trial) -> int:
+    return trial.size(16, 64, 200)
+
+
+def on_own_problem(trial: Trial) -> Outcome:
+    setting, runs = trial.setting, _own_runs(trial)
+    policies = {name: tuning(setting) for name, tuning in TUNINGS.items()}
+    problem = standard_problem(setting, "rademacher")
+    played = compare(problem, policies, setting.horizon, runs, trial.seed, trial.workers)
+    means = {name: row.regret for name, row in played.rows.items()}
+    best, *_, worst = sorted(means, key=lambda name: means[name].value)
+    curves = [
+        Series(name, each.checkpoints, each.regret_curve.mean(axis=0))
+        for name, each in played.items()
+        if name.startswith(("this paper", "LinTS", "LinUCB"))
+    ]
+    return Outcome(
+        Verdict.ILLUSTRATION,
+        f"On your problem, mean regret runs from {means[best]} ({best}) to {means[worst]} "
+        f"({worst}).",
+        setting=f"{setting}, noise ±σ, {runs} runs each",
+        samples=runs,
+        measured=means,
+        plot=Plot("Your problem", "round", "mean regret", curves),
+        exhibits=[played.table()],
+    )
+
+
+def _own_cost(trial: Trial) -> Cost:
+    setting = trial.setting
+    size = setting.dim, setting.num_arms, setting.horizon, 1
+    loads = [Workload(tuning(setting), *size) for tuning in TUNINGS.values()]
+    seconds = sum(load.seconds(_own_runs(trial)) for load in loads)
+    return Cost(seconds, max(load.worker_bytes() for load in loads))
+
+
 STUDY = Claim(
     id="comparison",
     title="The paper's comparison table, measured",
@@ -237,6 +283,14 @@ STUDY = Claim(
     statement=STATEMENT,
     headline="thompson",
     checks=[
+        Check(
+            "yours",
+            "monte-carlo",
+            "Every row on your own problem",
+            on_own_problem,
+            problems=own_problem_only,
+            cost=_own_cost,
+        ),
         Check(
             "table",
             "monte-carlo",

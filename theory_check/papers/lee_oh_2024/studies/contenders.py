@@ -19,6 +19,7 @@ from theory_check.bandits.descriptions import (
 from theory_check.bandits.engine.experiment import MOST_MEMBERS
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.validation import LARGEST_MAGNITUDE, SMALLEST_LAM
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import ensemble_size
 from theory_check.papers.lee_oh_2024.neighbours import (
     adaptive_size,
@@ -49,11 +50,11 @@ class Contender:
 
 
 def _whole(members: float) -> int:
-    return min(math.ceil(members), MOST_MEMBERS)
+    return min(max(math.ceil(members), 1), MOST_MEMBERS)
 
 
 def papers_ensemble(setting: Setting) -> Description:
-    return Ensemble(_whole(ensemble_size(setting)), ridge_radius(setting))
+    return Ensemble(_whole(ensemble_size(setting)), ridge_radius(setting), setting.lam)
 
 
 def papers_uninflated(setting: Setting) -> Description:
@@ -61,15 +62,16 @@ def papers_uninflated(setting: Setting) -> Description:
 
 
 def inflated_thompson(setting: Setting) -> Description:
-    return LinTS(ridge_radius(setting))
+    return LinTS(ridge_radius(setting), setting.lam)
 
 
 def _posterior_matched(setting: Setting) -> Description:
-    return Ensemble(_whole(posterior_matched_order(setting)), setting.sigma, setting.sigma**2)
+    lam = min(max(setting.sigma**2, SMALLEST_LAM), LARGEST_MAGNITUDE)
+    return Ensemble(_whole(posterior_matched_order(setting)), setting.sigma, lam)
 
 
 def _coins(setting: Setting) -> Description:
-    largest = setting.norm_bound + setting.sigma  # the comparison's noise is ±σ
+    largest = min(setting.norm_bound + setting.sigma, LARGEST_MAGNITUDE)  # the noise is ±σ
     return BernoulliLinPHE(reward_range=(-largest, largest))
 
 
@@ -111,7 +113,7 @@ CONTENDERS = (
         "Lee and Oh 2024, Corollary 1",
         "Õ(d^{3/2}√T)",
         "–",
-        lambda setting: LinPHE(ridge_radius(setting)),
+        lambda setting: LinPHE(ridge_radius(setting), setting.lam),
         lambda setting: LinPHE(setting.sigma),
     ),
     Contender(
@@ -139,3 +141,9 @@ CONTENDERS = (
         lambda setting: LinUCB(setting.sigma),
     ),
 )
+
+TUNINGS = {
+    f"{contender.name}, {label}": tuning
+    for contender in CONTENDERS
+    for label, tuning in contender.tunings.items()
+}

@@ -6,21 +6,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Description, Ensemble, LinTS
-from theory_check.bandits.laws import Array
-from theory_check.bandits.problem import gap_problem
-from theory_check.bandits.sampling import sample
+from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.engine.experiment import Workload
+from theory_check.bandits.problem import gap_problem, standard_problem
 from theory_check.bandits.theory.setting import Setting
-from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
-from theory_check.checker.plots import Plot, Series, Table
-from theory_check.checker.statistics.means import mean_of, stays_below
-from theory_check.checker.statistics.rates import Tally, at_most, runs_needed
-from theory_check.checker.words import number, percent
+from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial, Verdict
+from theory_check.checker.plots import Plot, Series, Table, level
+from theory_check.checker.statistics.means import stays_below
+from theory_check.checker.statistics.rates import at_most, runs_needed
+from theory_check.checker.statistics.series import with_limits
+from theory_check.checker.words import number
+from theory_check.papers.lee_oh_2024.bounds import sweep
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
     ensemble_size,
     log_count_vectors_bound,
 )
 from theory_check.papers.lee_oh_2024.neighbours import symmetrised_order
+from theory_check.papers.lee_oh_2024.problems import own_problem_only
 from theory_check.papers.lee_oh_2024.studies import needed_size
 from theory_check.papers.lee_oh_2024.studies.needed_size import (
     ALLOWED_RATIO,
@@ -44,6 +46,7 @@ Those limits hold for one m at a time and for these arms, and for regret they ar
 arms may need more. Small ensembles fail rarely and badly, which a mean can hide.
 """
 
+OWN_SIZES = (1, 2, 4, 8, 16, 32, 64, 128)
 FIELDS = {"K": "num_arms", "d": "dim", "T": "horizon"}
 STUCK_ARMS, STUCK_GAP, STUCK_HORIZON, STUCK_LIMIT = 5, 0.5, 1000, 0.01
 
@@ -158,32 +161,13 @@ def for_optimism(trial: Trial, members: int | None = None) -> Outcome:
 
 def getting_stuck(trial: Trial, sizes: Sequence[int] = (2, 8, 16, 32, 128)) -> Outcome:
     runs = trial.size(1, 2, 8) * runs_needed(STUCK_LIMIT, trial.false_alarm, STUCK_LIMIT / 4)
-    problem, half = gap_problem(STUCK_ARMS, STUCK_GAP), STUCK_HORIZON // 2
-
-    def play(policy: Description) -> Array:
-        return sample(trial, problem, policy, [half, STUCK_HORIZON], runs, lambda t: t.regret)
-
-    played = {f"m = {size}": play(Ensemble(size)) for size in sizes} | {"LinTS": play(LinTS())}
-    stuck = {
-        name: Tally.of(np.diff(each) > STUCK_GAP * (half - 0.5)) for name, each in played.items()
-    }
-    table = Table(
-        "A run is stuck if it never pulls the best arm in its second half.",
-        ["policy", "mean regret", "median", "99th percentile", "stuck", "its 99% limits"],
-        [
-            [
-                name,
-                str(mean_of(each[:, 1])),
-                *map(number, np.quantile(each[:, 1], [0.5, 0.99])),
-                percent(stuck[name].rate),
-                f"{percent(stuck[name].lower())} to {percent(stuck[name].upper())}",
-            ]
-            for name, each in played.items()
-        ],
-    )
+    problem = gap_problem(STUCK_ARMS, STUCK_GAP)
+    swept = sweep(problem, Ensemble(1), sizes, STUCK_HORIZON, runs, trial.seed, trial.workers)
+    played = swept.comparison
+    stuck = {name: row.stuck for name, row in played.rows.items() if row.stuck}
     shares = np.geomspace(1, 3 / runs, 80)
     tails = [
-        Series(name, np.quantile(each[:, 1], 1 - shares), shares) for name, each in played.items()
+        Series(name, np.quantile(each.regret, 1 - shares), shares) for name, each in played.items()
     ]
     event = f"{sizes[-1]} members got stuck"
     return at_most(stuck[f"m = {sizes[-1]}"], STUCK_LIMIT, trial.false_alarm, event).having(
@@ -194,8 +178,37 @@ def getting_stuck(trial: Trial, sizes: Sequence[int] = (2, 8, 16, 32, 128)) -> O
         measured={"stuck": stuck},
         blind_spot="Other gaps, and longer horizons, over which some stuck runs recover.",
         plot=Plot("The tail of the regret", "regret", "share of runs above it", tails, log_y=True),
-        exhibits=[table],
+        exhibits=[swept.table()],
     )
+
+
+def _own_runs(trial: Trial) -> int:
+    return trial.size(100, 200, 1000)
+
+
+def on_own_problem(trial: Trial) -> Outcome:
+    setting, runs = trial.setting, _own_runs(trial)
+    problem, policy = standard_problem(setting), Ensemble(1, setting.sigma, setting.lam)
+    swept = sweep(problem, policy, OWN_SIZES, setting.horizon, runs, trial.seed, trial.workers)
+    series = [
+        with_limits("measured", OWN_SIZES, list(swept.ratios.values())),
+        level("allowed", OWN_SIZES, 1 + swept.within),
+    ]
+    return Outcome(
+        Verdict.ILLUSTRATION,
+        swept.answer(),
+        setting=f"{setting}, s = σ, {runs:,} runs for each m",
+        samples=runs,
+        measured={"needed": [swept.plausible, swept.smallest, swept.confirmed]},
+        plot=Plot("Your problem", "members m", "mean regret over LinTS's", series, log_x=True),
+        exhibits=[swept.table()],
+    )
+
+
+def _own_cost(trial: Trial) -> Cost:
+    setting = trial.setting
+    load = Workload(Ensemble(OWN_SIZES[-1]), setting.dim, setting.num_arms, setting.horizon, 1)
+    return Cost(load.seconds(_own_runs(trial) * (len(OWN_SIZES) + 1)), load.worker_bytes())
 
 
 STUDY = Claim(
@@ -205,6 +218,14 @@ STUDY = Claim(
     statement=STATEMENT,
     headline="regret",
     checks=[
+        Check(
+            "yours",
+            "monte-carlo",
+            "The m needed for LinTS's regret on your own problem",
+            on_own_problem,
+            problems=own_problem_only,
+            cost=_own_cost,
+        ),
         Check(
             "regret",
             "monte-carlo",

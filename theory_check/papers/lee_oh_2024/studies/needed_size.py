@@ -4,7 +4,8 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from theory_check.bandits.engine.experiment import Census
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem, random_arms
 from theory_check.bandits.sampling import every_round, regrets, sample
+from theory_check.bandits.sizing import WITHIN
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Trial
@@ -22,8 +24,18 @@ from theory_check.papers.lee_oh_2024.formulas.ensemble_size import PAPER
 from theory_check.papers.lee_oh_2024.formulas.radii import perturbation_radius
 
 LARGEST = 4096
-ALLOWED_RATIO = 1.1
+ALLOWED_RATIO = 1 + WITHIN
+SIZES = (*range(1, 9), 10, 12, *(2**power for power in range(4, LARGEST.bit_length())))
 LENGTHS = (1, 1 / 2, 1 / 4, 1 / 8)
+
+
+Passes: TypeAlias = Callable[[int], bool]
+
+
+class Limits(NamedTuple):
+    low: float
+    value: float
+    high: float
 
 
 @dataclass(frozen=True)
@@ -44,7 +56,7 @@ class Need:
         return f"{value} ({low} to {high})"
 
 
-def smallest(passes: Callable[[int], bool], ends: Sequence[int]) -> float:
+def smallest(passes: Passes, ends: Sequence[int]) -> float:
     """The first m that passes, if a larger m does no worse between two of the `ends`.
 
     To save runs, the answer is one of at most eight sizes between them.
@@ -56,14 +68,16 @@ def smallest(passes: Callable[[int], bool], ends: Sequence[int]) -> float:
     return math.inf
 
 
-def _need(limits: Callable[[int], Sequence[float]], allowed: float, ends: Sequence[int]) -> Need:
-    """`limits` gives, for an m, the lower limit, the estimate and the upper limit."""
+def _need(
+    limits: Callable[[int], Limits], allowed: float, search: Callable[[Passes], float]
+) -> Need:
     measured = cache(limits)
-
-    def first(place: int) -> float:
-        return smallest(lambda members: measured(members)[place] <= allowed, ends)
-
-    return Need(*sorted(map(first, range(3))))
+    found = [
+        search(lambda members: measured(members).low <= allowed),
+        search(lambda members: measured(members).value <= allowed),
+        search(lambda members: measured(members).high <= allowed),
+    ]
+    return Need(*sorted(found))
 
 
 def _problem(trial: Trial, setting: Setting, length: float = 1) -> Problem:
@@ -93,13 +107,17 @@ def regret_ratios(
 
 
 def need_for_regret(trial: Trial, setting: Setting, runs: int) -> Need:
+    """Regret is not monotone in m, so the sizes are tried in turn."""
+    glance = regret_ratios(trial, setting, runs // 8, "glance")
     ratios = regret_ratios(trial, setting, runs)
 
-    def limits(members: int) -> tuple[float, float, float]:
-        ratio = ratios(members)
-        return ratio.low, ratio.value, ratio.high
+    def limits(members: int) -> Limits:
+        ratio = glance(members)  # which is enough to rule out a size that is far too small
+        if ratio.low <= ALLOWED_RATIO:
+            ratio = ratios(members)
+        return Limits(ratio.low, ratio.value, ratio.high)
 
-    return _need(limits, ALLOWED_RATIO, [2**power for power in range(2, LARGEST.bit_length())])
+    return _need(limits, ALLOWED_RATIO, lambda passes: next(filter(passes, SIZES), math.inf))
 
 
 def shortfalls(trial: Trial, setting: Setting, members: int, runs: int, *key: object) -> Tally:
@@ -117,10 +135,10 @@ def shortfalls(trial: Trial, setting: Setting, members: int, runs: int, *key: ob
 
 
 def need_for_optimism(trial: Trial, setting: Setting, runs: int) -> Need:
-    def limits(members: int) -> tuple[float, float, float]:
+    def limits(members: int) -> Limits:
         failures = shortfalls(trial, setting, members, runs)
-        return failures.lower(), failures.rate, failures.upper()
+        return Limits(failures.lower(), failures.rate, failures.upper())
 
     # The chance of failure jumps up whenever ⌈mp⌉ does, and falls in between.
     ends = [math.floor(count / PAPER.share) for count in range(1, int(LARGEST * PAPER.share))]
-    return _need(limits, setting.delta, ends)
+    return _need(limits, setting.delta, partial(smallest, ends=ends))
