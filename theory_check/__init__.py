@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from theory_check import lemmas, plots, provers, stats, testing
     from theory_check.audit.policy_audit import audit
     from theory_check.bandits.comparison import Comparison, compare
-    from theory_check.bandits.descriptions import (
+    from theory_check.bandits.engine.simulation import Runs, simulate
+    from theory_check.bandits.engine.state import RunState
+    from theory_check.bandits.policies import (
         AdaptiveEnsemble,
         BernoulliLinPHE,
         Ensemble,
@@ -17,11 +19,10 @@ if TYPE_CHECKING:
         LinPHE,
         LinTS,
         LinUCB,
+        Policy,
+        Setup,
         SymmetrisedEnsemble,
     )
-    from theory_check.bandits.engine.simulation import Runs, simulate
-    from theory_check.bandits.engine.state import RunState
-    from theory_check.bandits.own_policy import Policy, Setup
     from theory_check.bandits.problem import Problem
     from theory_check.bandits.sizing import Sweep
     from theory_check.checker.errors import InputError
@@ -102,11 +103,11 @@ POLICIES = (
 
 _HOMES = {
     "bandits.comparison": ("Comparison", "compare"),
-    "bandits.descriptions": POLICIES,
+    "bandits.policies": POLICIES,
     "bandits.sizing": ("Sweep",),
     "papers.lee_oh_2024.bounds": ("Bounds", "bounds", "sweep"),
     "bandits.problem": ("Problem",),
-    "bandits.own_policy": ("Policy", "Setup"),
+    "bandits.policies.own": ("Policy", "Setup"),
     "bandits.engine.simulation": ("Runs", "simulate"),
     "bandits.engine.state": ("RunState",),
     "checker.model": (

@@ -6,9 +6,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 from theory_check.audit.policy_audit import audit
-from theory_check.audit.subject import Factory
 from theory_check.bandits import strategies
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Factory
 from theory_check.bandits.problem import Problem
 from theory_check.checker.model import Check, Claim
 from theory_check.checker.paper import Paper

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from theory_check.audit.subject import Factory, Setup
-from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import Array, draw
 from theory_check.bandits.plain import Ridge
+from theory_check.bandits.policies import Ensemble, Factory, Setup
 from theory_check.bandits.wrong_ensembles import Wrong
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from theory_check.audit.scenarios import Pins, Scenario
 from theory_check.audit.subject import Subject
 from theory_check.bandits.laws import Array
-from theory_check.bandits.plain import PlainLinTS, Ridge
+from theory_check.bandits.plain import Ridge
+from theory_check.bandits.policies.lints import PlainLinTS
 from theory_check.bandits.problem import Problem, spiral_arms
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.regret import general_bound, trivial_bound

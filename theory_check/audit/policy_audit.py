@@ -12,9 +12,10 @@ from theory_check.audit.claim import audit_claim
 from theory_check.audit.guarantee import problems
 from theory_check.audit.page import AUDIT_FILES, finding_lines, render_audit
 from theory_check.audit.scenarios import Pins
-from theory_check.audit.subject import Factory, Subject
+from theory_check.audit.subject import Subject
 from theory_check.bandits.arm_table import require_size
 from theory_check.bandits.laws import LAWS
+from theory_check.bandits.policies import Factory
 from theory_check.bandits.problem import Problem, own_problem
 from theory_check.checker.checking import claim_results, claim_tasks
 from theory_check.checker.errors import InputError

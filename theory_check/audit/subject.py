@@ -9,33 +9,18 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from theory_check.audit.scenarios import HORIZON, Scenario
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Factory, Setup
 from theory_check.checker.words import counted, verbatim
 
 Result = TypeVar("Result")
 
 _LARGEST = 1e100  # so that the audit's own squares stay finite
-
-
-@dataclass
-class Setup:
-    """What a factory is given. `arms` has shape (K, d), and `horizon` bounds the updates."""
-
-    arms: Array
-    dim: int
-    horizon: int
-    lam: float
-    scale: float
-    members: int
-    rng: np.random.Generator
-
-
-Factory: TypeAlias = Callable[[Setup], Any]
 
 
 class PolicyError(Exception):

@@ -211,14 +211,14 @@ def _numbers(rows: list[_Row], kept: list[int], delimiter: str, thousands: bool 
     spelling = {",": ".", "−": "-"}
     if doubtful and thousands is not False and all(_GROUPED.fullmatch(c) for _, c in doubtful):
         if not thousands:
+            line, cell = doubtful[0]
             raise InputError(
-                f"line {doubtful[0][0]}: {doubtful[0][1]!r} could have thousands or decimals; "
+                f"line {line}: {cell!r} could have thousands or decimals; "
                 "pass --thousands or --no-thousands"
             )
         spelling["," if commas else "."] = ""
     elif points and commas:
-        raise InputError(
-            f"line {points[0][0]} has a decimal point, but line {commas[0][0]} a comma"
-        )
+        (with_point, _), (with_comma, _) = points[0], commas[0]
+        raise InputError(f"line {with_point} has a decimal point, but line {with_comma} a comma")
     table = str.maketrans(spelling)
     return np.reshape([float(cell.translate(table)) for _, cell in cells], (len(rows), -1))

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Description
 from theory_check.bandits.engine.simulation import Runs, as_description, naming, simulate_each
 from theory_check.bandits.exports import Exportable, Record
-from theory_check.bandits.own_policy import Factory
+from theory_check.bandits.policies import Description, Factory
 from theory_check.bandits.problem import Problem
 from theory_check.checker.errors import InputError
 from theory_check.checker.plots import Table

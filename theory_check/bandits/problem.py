@@ -24,7 +24,7 @@ from theory_check.checker.validation import (
 # Unit vectors that were normalised in float32 are this much too long at worst.
 LENGTH_ROUNDING = 1e-6
 _LAST_DIGITS = 1e-14  # an excess that dividing by the length may itself leave
-_READING_FLAG = re.compile(r"(?<= )--(no-)?(rescale|header|names|thousands)\b")
+_READING_FLAG = re.compile(r"(?<= )--(?P<no>no-)?(?P<name>rescale|header|names|thousands)\b")
 
 
 class Problem:
@@ -71,7 +71,7 @@ class Problem:
         try:
             table = read_arms(Path(path), header, names, rescale, thousands)
         except InputError as error:
-            message = _READING_FLAG.sub(lambda flag: f"{flag[2]}={not flag[1]}", str(error))
+            message = _READING_FLAG.sub(_as_keyword, str(error))
             raise InputError(message) from None
         problem = cls(table.arms, theta, sigma, noise)
         problem.notes = tuple(table.notes)
@@ -103,6 +103,10 @@ class Problem:
 
     def reward(self, arm: Array, rng: np.random.Generator) -> float:
         return float(arm @ self.theta + self.sigma * draw(self.noise, rng, ()))
+
+
+def _as_keyword(flag: re.Match[str]) -> str:
+    return f"{flag['name']}={not flag['no']}"
 
 
 def spiral_arms(dim: int, num_arms: int) -> Array:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from theory_check.bandits.descriptions import Description
 from theory_check.bandits.engine.batches import summarise_runs
 from theory_check.bandits.engine.experiment import Census, Experiment, Workload
 from theory_check.bandits.engine.trace import Trace
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Description
 from theory_check.bandits.problem import Problem
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Cost, Trial

@@ -13,11 +13,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from theory_check.bandits.comparison import Comparison, compare, estimate_record
-from theory_check.bandits.descriptions import AnyEnsemble, Description, LinTS
 from theory_check.bandits.engine.simulation import Runs, as_description
 from theory_check.bandits.exports import Exportable, Record
 from theory_check.bandits.laws import Array
-from theory_check.bandits.own_policy import Factory, Policy
+from theory_check.bandits.policies import AnyEnsemble, Description, Factory, LinTS, Policy
 from theory_check.bandits.problem import Problem
 from theory_check.checker.errors import InputError
 from theory_check.checker.plots import Table

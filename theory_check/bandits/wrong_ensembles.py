@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import Array
-from theory_check.bandits.plain import PlainEnsemble, RandomPerturbations
+from theory_check.bandits.plain import RandomPerturbations
+from theory_check.bandits.policies import Ensemble
+from theory_check.bandits.policies.ensemble import PlainEnsemble
 
 
 class Wrong(PlainEnsemble):

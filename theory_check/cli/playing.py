@@ -7,9 +7,8 @@ from collections.abc import Callable
 
 import theory_check
 from theory_check.bandits.comparison import Comparison
-from theory_check.bandits.descriptions import Description
 from theory_check.bandits.exports import image
-from theory_check.bandits.own_policy import Policy
+from theory_check.bandits.policies import Description, Policy
 from theory_check.bandits.problem import Problem, own_problem
 from theory_check.bandits.sizing import Sweep
 from theory_check.checker.errors import InputError

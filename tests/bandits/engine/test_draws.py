@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from theory_check.bandits.engine import ziggurat
+from theory_check.bandits.engine import compiler, ziggurat  # noqa: F401 (tells Numba of `store`)
 from theory_check.bandits.engine.draws import draw_index, draw_sum
 from theory_check.bandits.engine.lanes import padded
 from theory_check.bandits.engine.streams import (

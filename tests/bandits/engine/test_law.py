@@ -5,33 +5,28 @@ import pytest
 from scipy import stats
 
 import theory_check as tc
-from theory_check.bandits import plain_neighbours
-from theory_check.bandits.descriptions import adaptive_radius
-from theory_check.bandits.plain import plain_policy, play
-from theory_check.bandits.problem import spiral_arms
+from theory_check.bandits.plain import play
+from theory_check.bandits.policies import Boundary, Contrarian, ExploreThenCommit
+from theory_check.bandits.policies.adaptive_ensemble import adaptive_radius
+from theory_check.bandits.problem import gap_problem, spiral_arms
 
 HORIZON, LAM, LEVEL = 12, 3.0, 1e-4
 FINITE = tc.Problem(spiral_arms(3, 4), [0.3, 0.5, -0.2], sigma=0.5)
 BALL = tc.Problem.unit_ball([0.3, 0.5, -0.2], sigma=0.5)
 
 
-NEIGHBOURS = {
-    tc.SymmetrisedEnsemble(1, 0.8, LAM): plain_neighbours.PlainSymmetrised,
-    tc.AdaptiveEnsemble(3, 0.2, LAM, delta=0.5): plain_neighbours.PlainAdaptive,
-    tc.BernoulliLinPHE(2, LAM, reward_range=(-1, 2)): plain_neighbours.PlainBernoulliLinPHE,
-    tc.GradientEnsemble(3, 0.8, 0.2, steps=1): plain_neighbours.PlainGradientEnsemble,
-}
+NEIGHBOURS = [
+    tc.SymmetrisedEnsemble(1, 0.8, LAM),
+    tc.AdaptiveEnsemble(3, 0.2, LAM, delta=0.5),
+    tc.BernoulliLinPHE(2, LAM, reward_range=(-1, 2)),
+    tc.GradientEnsemble(3, 0.8, 0.2, steps=1),
+]
 
 
 def plain_curves(problem, policy, runs=1500):
     rng = np.random.default_rng(1)
-
-    def fresh():
-        if policy in NEIGHBOURS:
-            return NEIGHBOURS[policy](policy, problem.dim, rng)
-        return plain_policy(policy, problem, HORIZON, rng)
-
-    pulled = np.array([play(problem, fresh(), HORIZON, rng) for _ in range(runs)])
+    fresh = (policy.plain(problem, HORIZON, rng) for _ in range(runs))
+    pulled = np.array([play(problem, each, HORIZON, rng) for each in fresh])
     return np.cumsum((problem.best_arm - pulled) @ problem.theta, axis=1)
 
 
@@ -105,6 +100,12 @@ def test_a_neighbour_has_its_plain_law_and_not_a_nearby_one(problem, policy, nea
     plain = plain_curves(problem, policy)
     assert agreement(plain, engine_curves(problem, policy)) > LEVEL
     assert agreement(plain, engine_curves(problem, nearby)) < LEVEL
+
+
+@pytest.mark.parametrize("policy", [Boundary(0.5, 0.3), ExploreThenCommit(2), Contrarian()])
+def test_a_yardstick_has_its_plain_law(policy):
+    problem = gap_problem(3, 0.5)
+    assert agreement(plain_curves(problem, policy), engine_curves(problem, policy)) > LEVEL
 
 
 def test_the_adaptive_radius_is_the_published_one():

@@ -4,15 +4,14 @@ import numpy as np
 import pytest
 
 import theory_check as tc
-from theory_check.bandits.descriptions import Contrarian
 from theory_check.bandits.engine import experiment as experiments
 from theory_check.bandits.engine.batches import summarise_runs
 from theory_check.bandits.engine.experiment import Experiment, Workload
 from theory_check.bandits.engine.game import new_game, refactorise
 from theory_check.bandits.engine.loop import player
-from theory_check.bandits.engine.policies import compile_policy
 from theory_check.bandits.engine.streams import SEED_SHAPE, new_stream
 from theory_check.bandits.engine.trace import Trace
+from theory_check.bandits.policies import Contrarian
 from theory_check.checker.model import Trial
 from theory_check.papers.lee_oh_2024.formulas.regret import ensemble_bound, sharper_ensemble_bound
 from theory_check.papers.lee_oh_2024.problems import SMALL
@@ -37,7 +36,7 @@ def test_memory_does_not_grow_with_the_horizon():
         short, far = (Workload(policy, 2, 2, horizon, 1) for horizon in (10**7, 10**11))
         assert short.worker_bytes() == far.worker_bytes()
     experiment = Experiment(long.OPPOSITE_ARMS, tc.LinUCB(), np.array([10**11]))
-    assert compile_policy(experiment).radii.size <= 2**20
+    assert experiment.policy.compiled(experiment).radii.size <= 2**20
 
 
 def test_a_run_that_is_past_2_to_the_32_keeps_its_counts_and_its_widths():
@@ -46,7 +45,10 @@ def test_a_run_that_is_past_2_to_the_32_keeps_its_counts_and_its_widths():
     start, rounds = 2**33, 2**20
     experiment = Experiment(tc.Problem(arms, [0, 0]), tc.LinTS(), np.array([start + rounds]))
     trace, seeds = Trace(*np.empty((len(Trace._fields), 1, 1))), np.ones((1, 2, *SEED_SHAPE), "u8")
-    game, policy = new_game(experiment.problem, 1.0, False, trace), compile_policy(experiment)
+    game, policy = (
+        new_game(experiment.problem, 1.0, False, trace),
+        experiment.policy.compiled(experiment),
+    )
     state = (policy, game, experiment.checkpoints, trace, seeds, new_stream(), new_stream())
     player(type(policy))(*state, (0, 0, 0))
     game.pulls[:2] = start - 1000, 1000

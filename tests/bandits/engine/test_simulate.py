@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import theory_check as tc
-from theory_check.bandits.descriptions import Boundary
 from theory_check.bandits.engine.batches import summarise_runs
 from theory_check.bandits.engine.experiment import Experiment
+from theory_check.bandits.policies import Boundary
 from theory_check.bandits.problem import gap_problem
 
 PROBLEM, POLICY = gap_problem(2, 0.3), tc.Ensemble(10)

@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from theory_check.bandits.descriptions import LinUCB
 from theory_check.bandits.engine import warm_up
+from theory_check.bandits.policies import LinUCB
 
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")

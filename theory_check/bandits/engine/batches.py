@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from theory_check.bandits.engine.experiment import Experiment
+from theory_check.bandits.engine.playing import play
 from theory_check.bandits.engine.trace import Trace
 from theory_check.bandits.laws import Array
-from theory_check.bandits.own_policy import Policy
 from theory_check.checker.running.store import Store
 from theory_check.checker.running.workers import Workers
 
@@ -31,7 +31,7 @@ def summarise_runs(
     `arrived` is shown the summary of each batch of runs as it comes.
     """
     workers, seconds = workers or Workers(), experiment.workload.seconds(1)
-    is_ours = not (experiment.observe or isinstance(experiment.policy, Policy))  # so has a key
+    is_ours = experiment.policy.is_compiled and not experiment.observe  # so its code is in the key
     is_long = seconds >= _STORED_SECONDS and len(experiment.checkpoints) <= _MOST_RECORDS
     if store and is_ours and is_long:
         traces = _stored_runs(experiment, runs, seed, workers, store)
@@ -53,8 +53,6 @@ def _cut(runs: range, size: int) -> list[range]:
 
 
 def _play(experiment: Experiment, seed: np.random.SeedSequence, runs: range) -> tuple[int, Trace]:
-    from theory_check.bandits.engine.playing import play  # which loads Numba
-
     return runs.start, play(experiment, seed, runs)
 
 
@@ -66,7 +64,7 @@ def _summarise(
 ) -> tuple[int, Array]:
     pieces = _cut(batch, min(_MOST_RECORDS // len(experiment.checkpoints), _MOST_RUNS))
     # Each is a copy, so that its trace can be freed.
-    parts = [np.array(summary(_play(experiment, seed, piece)[1])) for piece in pieces]
+    parts = [np.array(summary(play(experiment, seed, piece))) for piece in pieces]
     return batch.start, np.concatenate(parts)
 
 

@@ -125,7 +125,8 @@ def restart(game: Game) -> None:
 def note_survey(game: Game, optimistic: float, counting: float, radius: float) -> None:
     """A census calls this once for each checkpoint, in order, by the end of the run."""
     at = game.surveyed[0]
-    game.surveys[0][at], game.surveys[1][at], game.surveys[2][at] = optimistic, counting, radius
+    shares, counting_shares, radii = game.surveys
+    shares[at], counting_shares[at], radii[at] = optimistic, counting, radius
     game.surveyed[0] += 1
 
 

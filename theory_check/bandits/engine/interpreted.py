@@ -17,34 +17,30 @@ from theory_check.bandits.engine.state import RunState
 from theory_check.bandits.engine.streams import Stream, new_stream, reseed
 from theory_check.bandits.engine.trace import Trace
 from theory_check.bandits.laws import NOISES, Array
-from theory_check.bandits.own_policy import Policy, Setup
 from theory_check.bandits.plain import Ridge
 from theory_check.bandits.problem import Problem
 from theory_check.checker.errors import InputError
 
 _NOISE_BLOCK = 4096
+_OUR_CODE = Path(__file__).parents[1]
 
 _Chooser: TypeAlias = Callable[[Array], tuple[int, Array, float, float]]
 """From θ to its arm's index, a copy of that arm, J(θ) and the arm's mean reward."""
 
 
-def play_own(
+def play_plain(
     experiment: Experiment, run: int, seeds: Array, trace: Trace, notebook: Notebook | None
 ) -> None:
     """Play one run, and fill in the part of its row of `trace` that needs no regression."""
     problem, policy = experiment.problem, experiment.policy
-    assert isinstance(policy, Policy)
     own_seed, noise_seed = seeds
-    arms = None if problem.arms is None else problem.arms.copy()
     rng = np.random.default_rng(own_seed.ravel())
-    sizes = problem.dim, experiment.horizon
-    setup = Setup(arms, *sizes, policy.lam, policy.scale, policy.members, rng)
 
     def failure(now: int, fault: str) -> InputError:
         return InputError(f"{policy!r} failed in run {run}, round {now}: {fault}")
 
     try:
-        sampler = policy.factory(setup, **policy.keywords)
+        sampler = policy.plain(problem, experiment.horizon, rng)
         sample, update = sampler.sample, sampler.update
     except (Exception, SystemExit) as error:
         raise failure(1, _raised("making it", error)) from error
@@ -127,7 +123,8 @@ def _fill_noise(stream: Stream, seeds: Array, is_first: bool, law: int, block: A
 
 
 def _raised(action: str, error: BaseException) -> str:
-    _, *frames = traceback.extract_tb(error.__traceback__)
+    frames = traceback.extract_tb(error.__traceback__)
+    frames[:] = [each for each in frames if not Path(each.filename).is_relative_to(_OUR_CODE)]
     place = f" ({Path(frames[0].filename).name}, line {frames[0].lineno})" if frames else ""
     return f"{action} raised {type(error).__name__}: {error}{place}"
 

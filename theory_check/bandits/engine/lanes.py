@@ -4,16 +4,12 @@ Its own vectoriser leaves short loops scalar. LLVM maps these vectors onto whate
 processor has. Nothing checks bounds, so they are used only on arrays from `padded`.
 """
 
-import operator
 from collections.abc import Callable
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from theory_check.bandits.engine.jit import Deferred
 from theory_check.bandits.laws import Array
 
 LANES = 8
@@ -42,198 +38,21 @@ def padded_copy(values: Array) -> Array:
     return copy
 
 
-class Vector(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: Any, width: int) -> None:
-        self.dtype, self.width = dtype, width
-        super().__init__(f"Vector({dtype}, {width})")
+Lanes: TypeAlias = Array
+"""A vector in registers. It has an array's arithmetic, shifts and comparisons, and no more."""
 
+Loader: TypeAlias = Callable[[Array, int], Lanes]
 
-@register_model(Vector)
-class _Model(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: Vector) -> None:
-        element = manager.lookup(kind.dtype).get_value_type()
-        super().__init__(manager, kind, ir.VectorType(element, kind.width))
-
-
-def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
-    places = ir.Constant(ir.VectorType(ir.IntType(32), len(order)), order)
-    return builder.shuffle_vector(vector, vector, places)
-
-
-def _spread(context: Any, builder: Any, value: Any, given: Any, kind: Vector) -> Any:
-    """A scalar in every lane."""
-    if isinstance(given, Vector):
-        return value
-    scalar = context.cast(builder, value, given, kind.dtype)
-    first = builder.insert_element(context.get_constant_null(kind), scalar, ir.IntType(32)(0))
-    return _shuffle(builder, first, [0] * kind.width)
-
-
-def _define(symbol: Any, on_floats: Any, on_words: Any = None, compares: bool = False) -> None:
-    """An operator between vectors, or a vector and a scalar, as methods of LLVM's builder."""
-
-    def typer(left: Any, right: Any) -> Vector | None:
-        kind = left if isinstance(left, Vector) else right
-        if not isinstance(kind, Vector):
-            return None
-        return Vector(types.boolean, kind.width) if compares else kind
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind = next(each for each in signature.args if isinstance(each, Vector))
-        pairs = zip(values, signature.args, strict=True)
-        build = on_floats if kind.dtype == types.float64 else on_words
-        return build(builder, *(_spread(context, builder, *pair, kind) for pair in pairs))
-
-    type_callable(symbol)(lambda context: typer)
-    for operands in [(Vector, Vector), (Vector, types.Number), (types.Number, Vector)]:
-        lower_builtin(symbol, *operands)(emit)
-
-
-def _comparison(sign: str) -> Callable[..., Any]:
-    return lambda builder, left, right: builder.fcmp_ordered(sign, left, right)
-
-
-_BUILDER = ir.IRBuilder
-_define(operator.add, _BUILDER.fadd, _BUILDER.add)
-_define(operator.iadd, _BUILDER.fadd, _BUILDER.add)
-_define(operator.sub, _BUILDER.fsub)
-_define(operator.mul, _BUILDER.fmul)
-_define(operator.or_, None, _BUILDER.or_)
-_define(operator.xor, None, _BUILDER.xor)
-_define(operator.lshift, None, _BUILDER.shl)
-_define(operator.rshift, None, _BUILDER.lshr)
-_define(operator.gt, _comparison(">"), compares=True)
-_define(operator.le, _comparison("<="), compares=True)
-_define(operator.ge, _comparison(">="), compares=True)
-
-
-def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
-    return builder.gep(context.make_array(kind)(context, builder, array).data, [index])
-
-
-def _is_row(array: Any) -> bool:
-    return isinstance(array, types.Array) and array.ndim == 1 and array.layout == "C"
-
-
-def _keep_rolled(builder: Any) -> None:
-    """LLVM unrolls no loop that holds assembly. Ours are short, and unrolling only slows them."""
-    builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
-
-
-def _loader(width: int) -> Any:
-    def load(typing: Any, array: Any, start: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            _keep_rolled(builder)
-            pointer = context.get_value_type(signature.return_type).as_pointer()
-            address = _address(context, builder, array, *values)
-            return builder.load(builder.bitcast(address, pointer), align=8)
-
-        return (Vector(array.dtype, width)(array, types.intp), emit) if _is_row(array) else None
-
-    return intrinsic(load)
-
-
-load, load_pair, load_wide = map(_loader, (LANES, PAIR, WIDE))
-_primitive: Callable[[Callable[..., Any]], Any] = intrinsic
-
-
-@_primitive
-def store(typing: Any, array: Any, start: Any, vector: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, array, *values[:2])
-        builder.store(values[2], builder.bitcast(address, values[2].type.as_pointer()), align=8)
-
-    return (types.void(array, types.intp, vector), emit) if _is_row(array) else None
-
-
-@_primitive
-def prefetch(typing: Any, array: Any, index: Any) -> Any:
-    """Start reading an entry into the cache. It may lie past the array's end."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = builder.bitcast(_address(context, builder, array, *values), cgutils.voidptr_t)
-        arguments = [address, *map(ir.IntType(32), (0, 3, 1))]  # to read, in every level, as data
-        kind = ir.FunctionType(ir.VoidType(), [each.type for each in arguments])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, arguments)
-
-    return types.void(array, types.intp), emit
-
-
-@_primitive
-def gather(typing: Any, table: Any, words: Any, start: Any, mask: Any) -> Any:
-    """table[word & mask], for a vector of words. They come faster from memory than from lanes."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        found = context.get_constant_null(signature.return_type)
-        for lane in range(LANES):
-            at = builder.add(values[2], values[2].type(lane))
-            word = builder.load(_address(context, builder, words, values[1], at))
-            address = _address(context, builder, table, values[0], builder.and_(word, values[3]))
-            found = builder.insert_element(found, builder.load(address), ir.IntType(32)(lane))
-        return found
-
-    return Vector(table.dtype, LANES)(table, words, types.intp, types.int64), emit
-
-
-@_primitive
-def as_floats(typing: Any, words: Any) -> Any:
-    """The same bits."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.bitcast(values[0], context.get_value_type(signature.return_type))
-
-    return Vector(types.float64, words.width)(words), emit
-
-
-@_primitive
-def where(typing: Any, mask: Any, chosen: Any, other: Any) -> Any:
-    kind = Vector(types.float64, mask.width)
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pairs = zip(values[1:], signature.args[1:], strict=True)
-        return builder.select(values[0], *(_spread(context, builder, *it, kind) for it in pairs))
-
-    return kind(mask, chosen, other), emit
-
-
-@_primitive
-def bits(typing: Any, mask: Any) -> Any:
-    """An integer whose bit i is lane i of a comparison."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.zext(builder.bitcast(values[0], ir.IntType(mask.width)), ir.IntType(64))
-
-    return types.int64(mask), emit
-
-
-@_primitive
-def count_bits(typing: Any, word: Any) -> Any:
-    return types.int64(types.int64), lambda context, builder, _, values: builder.ctpop(values[0])
-
-
-@_primitive
-def lowest_bit(typing: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.cttz(values[0], cgutils.false_bit)
-
-    return types.int64(types.int64), emit
-
-
-def _reduction(combine: Callable[..., Any]) -> Any:
-    def reduce(typing: Any, vector: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            folded, half = values[0], vector.width
-            while half := half // 2:
-                low, high = ([*range(start, start + half)] for start in (0, half))
-                halves = _shuffle(builder, folded, low), _shuffle(builder, folded, high)
-                folded = combine(builder, *halves)
-            return builder.extract_element(folded, ir.IntType(32)(0))
-
-        return types.float64(vector), emit
-
-    return intrinsic(reduce)
-
-
-total = _reduction(_BUILDER.fadd)
-largest = _reduction(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+load: Loader = Deferred("intrinsics", "load")
+load_pair: Loader = Deferred("intrinsics", "load_pair")
+load_wide: Loader = Deferred("intrinsics", "load_wide")
+store: Callable[[Array, int, Lanes], None] = Deferred("intrinsics", "store")
+prefetch: Callable[[Array, int], None] = Deferred("intrinsics", "prefetch")
+gather: Callable[[Array, Array, int, int], Lanes] = Deferred("intrinsics", "gather")
+as_floats: Callable[[Lanes], Lanes] = Deferred("intrinsics", "as_floats")
+where: Callable[[Lanes, Lanes, Lanes | float], Lanes] = Deferred("intrinsics", "where")
+bits: Callable[[Lanes], int] = Deferred("intrinsics", "bits")
+total: Callable[[Lanes], float] = Deferred("intrinsics", "total")
+largest: Callable[[Lanes], float] = Deferred("intrinsics", "largest")
+count_bits: Callable[[int], int] = Deferred("intrinsics", "count_bits")
+lowest_bit: Callable[[int], int] = Deferred("intrinsics", "lowest_bit")

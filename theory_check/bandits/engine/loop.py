@@ -1,16 +1,11 @@
-"""The one loop that plays every policy.
-
-A compiled policy is a NamedTuple of its state, with a method `propose` that writes θ_t into
-`game.theta`. Step 0 tells it that a new run has begun.
-"""
+"""The one loop that plays every compiled policy."""
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import numpy as np
-from numba.extending import overload
 
+from theory_check.bandits.engine.description import Compiled
 from theory_check.bandits.engine.draws import draw_sum
 from theory_check.bandits.engine.game import (
     LAST_BEST,
@@ -24,7 +19,7 @@ from theory_check.bandits.engine.game import (
     restart,
     width,
 )
-from theory_check.bandits.engine.jit import NO_ALLOCATION, entry_point, kernel, pasted
+from theory_check.bandits.engine.jit import entry_point, kernel, pasted
 from theory_check.bandits.engine.lanes import LANES, largest, load, where
 from theory_check.bandits.engine.span import confine, is_confined
 from theory_check.bandits.engine.streams import Stream, draw_normal, reseed
@@ -35,15 +30,9 @@ from theory_check.bandits.laws import Array
 _EARLINESS = -np.arange(float(LANES))
 
 
-def propose(policy: Any, game: Game, step: int, watched: bool, rng: Stream) -> None:
+def propose(policy: Compiled, game: Game, step: int, watched: bool, rng: Stream) -> None:
+    """Numba knows no methods of a NamedTuple, so `compiler` puts the policy's in place of this."""
     policy.propose(game, step, watched, rng)
-
-
-def _compile_propose(policy: Any, game: Any, step: Any, watched: Any, rng: Any) -> Any:
-    return policy.instance_class.propose
-
-
-overload(propose, strict=False, jit_options=NO_ALLOCATION, inline="always")(_compile_propose)
 
 
 @kernel
@@ -108,7 +97,7 @@ def _record(game: Game, trace: Trace, at: tuple[int, int], index: int) -> None:
 
 @pasted
 def _play_rounds(
-    policy: Any,
+    policy: Compiled,
     game: Game,
     checkpoints: Array,
     trace: Trace,
@@ -142,7 +131,7 @@ def player(kind: type) -> Callable[..., None]:
     """The loop, compiled for one kind of policy."""
 
     def play(
-        policy: Any,
+        policy: Compiled,
         game: Game,
         checkpoints: Array,
         trace: Trace,
@@ -155,8 +144,9 @@ def player(kind: type) -> Callable[..., None]:
 
         `stretch` is the first step, the step to stop before, and the checkpoints already passed.
         """
+        start, _, _ = stretch
         for run in range(len(seeds)):
-            if stretch[0] == 0:
+            if start == 0:
                 reseed(rng, seeds[run, 0])
                 reseed(noise, seeds[run, 1])
                 if game.bayesian:

@@ -3,5 +3,5 @@
 from theory_check.checker.running.store import Store
 
 MACHINE_CODE = Store.of_source(
-    "bandits/engine", "bandits/descriptions", "bandits/ellipsoid", "bandits/laws"
+    "bandits/engine", "bandits/policies", "bandits/ellipsoid", "bandits/laws"
 )

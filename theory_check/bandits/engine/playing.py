@@ -8,26 +8,25 @@ import math
 
 import numpy as np
 
+from theory_check.bandits.engine.description import Counted
 from theory_check.bandits.engine.experiment import LONGEST_STRETCH, Experiment
 from theory_check.bandits.engine.game import new_game, refactorise, regression
-from theory_check.bandits.engine.interpreted import play_own
+from theory_check.bandits.engine.interpreted import play_plain
 from theory_check.bandits.engine.loop import player
 from theory_check.bandits.engine.observing import Notebook
-from theory_check.bandits.engine.policies import compile_policy, prepare
 from theory_check.bandits.engine.state import RunState
 from theory_check.bandits.engine.streams import SEED_SHAPE, new_stream
 from theory_check.bandits.engine.trace import Trace
 from theory_check.bandits.laws import Array
-from theory_check.bandits.own_policy import Policy
 
 
 def play(experiment: Experiment, seed: np.random.SeedSequence, runs: range) -> Trace:
     size, seeds = (len(runs), len(experiment.checkpoints)), _seeds(seed, runs)
     columns = np.full((len(Trace._fields), *size), np.nan)
     notebook = Notebook(experiment.observe, *size) if experiment.observe else None
-    if isinstance(experiment.policy, Policy):
+    if not experiment.policy.is_compiled:
         for row, run in enumerate(runs):
-            play_own(experiment, run, seeds[row], Trace(*columns[:, row]), notebook)
+            play_plain(experiment, run, seeds[row], Trace(*columns[:, row]), notebook)
     else:
         _play_compiled(experiment, runs, seeds, columns, notebook)
     trace = Trace(*columns)
@@ -38,7 +37,8 @@ def _play_compiled(
     experiment: Experiment, runs: range, seeds: Array, columns: Array, notebook: Notebook | None
 ) -> None:
     game = new_game(experiment.problem, experiment.policy.lam, experiment.bayesian, Trace(*columns))
-    policy, streams = compile_policy(experiment), (new_stream(), new_stream())
+    policy, streams = experiment.policy.compiled(experiment), (new_stream(), new_stream())
+    counted = policy if experiment.census and isinstance(policy, Counted) else None
     kind: type = type(policy)
     checkpoints = np.array(experiment.checkpoints, np.int64)
     horizon, stretch = experiment.horizon, experiment.stretch
@@ -57,7 +57,7 @@ def _play_compiled(
         before = regression(game)
         advance(rows, now - 1, now)
         chosen = game.theta[: game.dim].copy(), game.arm[: game.dim].copy()
-        members = policy.list_members(game) if experiment.census else None
+        members = counted.list_members(game) if counted else None
         return RunState(runs[rows.start], now, *before, *chosen, members)
 
     together = len(runs) if horizon <= stretch and not notebook else 1
@@ -67,7 +67,7 @@ def _play_compiled(
             stop, played = min(start + stretch, horizon), start
             if start and start % LONGEST_STRETCH == 0:
                 refactorise(game)
-            prepare(policy, experiment, start, stop)
+            experiment.policy.prepare(policy, experiment.problem, start, stop)
             if notebook:
                 for now in checkpoints[passed(start) : passed(stop)].tolist():
                     notebook.note(observe(rows, played, now))

@@ -7,18 +7,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import partial
-from typing import get_args
 
 import joblib
 import numpy as np
 
-from theory_check.bandits.descriptions import Description, LinUCB
 from theory_check.bandits.engine.batches import summarise_runs
 from theory_check.bandits.engine.experiment import Census, Experiment, Workload, require_feasible
 from theory_check.bandits.engine.state import Observer
 from theory_check.bandits.engine.trace import Trace
 from theory_check.bandits.laws import Array
-from theory_check.bandits.own_policy import Factory, Policy
+from theory_check.bandits.policies import Description, Factory, LinUCB, Policy
 from theory_check.bandits.problem import Problem
 from theory_check.checker.errors import InputError
 from theory_check.checker.running.workers import Workers
@@ -89,7 +87,7 @@ def as_description(policy: Description | Factory) -> Description:
     if isinstance(policy, Description):
         _require_no_behaviour(policy, refused={"sample", "update"})
         return policy
-    if any(policy is kind for kind in get_args(Description)):
+    if Description in getattr(policy, "__mro__", ()):
         raise InputError(f"policy must be an instance: write {policy.__name__}(…)")
     if not callable(policy):
         raise InputError(
@@ -137,7 +135,7 @@ def simulate_each(
         name: Experiment(problem, policy, played, rules, observe=observe)
         for name, policy in policies.items()
     }
-    is_priced = not any(isinstance(policy, Policy) for policy in policies.values())
+    is_priced = all(policy.is_compiled for policy in policies.values())
     is_shown = jobs is not workers and (seconds > _LONG_SECONDS or not is_priced)
     results = {}
     with _progress(runs * len(policies), is_shown) as advance:
@@ -239,6 +237,7 @@ def _require_no_behaviour(described: object, refused: set[str]) -> None:
         for name, method in inspect.getmembers(kind, inspect.isroutine)
         if not name.startswith("__")
         and not (name == "radii" and isinstance(described, LinUCB))
+        and not hasattr(Description, name)
         and not str(getattr(method, "__module__", "")).startswith("theory_check.")
     }
     message = (

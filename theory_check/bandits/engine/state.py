@@ -7,7 +7,7 @@ from typing import TypeAlias
 from numpy.typing import ArrayLike
 
 from theory_check.bandits.laws import Array
-from theory_check.bandits.own_policy import Sampler
+from theory_check.bandits.plain import Sampler
 
 
 @dataclass(frozen=True)

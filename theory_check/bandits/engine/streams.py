@@ -4,7 +4,7 @@ A stream is nine independent generators. Eight run side by side and make normals
 the ninth serves single words.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from theory_check.bandits.engine import ziggurat
 from theory_check.bandits.engine.jit import kernel, out_of_line, stay_apart
 from theory_check.bandits.engine.lanes import (
     LANES,
+    Lanes,
     as_floats,
     bits,
     gather,
@@ -45,7 +46,7 @@ def new_stream() -> Stream:
 
 
 @kernel
-def _step(a: Any, b: Any, c: Any, counter: Any) -> tuple[Any, Any, Any, Any, Any]:
+def _step(a: Lanes, b: Lanes, c: Lanes, counter: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes, Lanes]:
     """A word and the next state, for one generator or a vector of them."""
     word, rotated = a + b + counter, (c << np.uint64(24)) | (c >> np.uint64(40))
     a, b = b ^ (b >> np.uint64(11)), c + (c << np.uint64(3))
@@ -53,10 +54,10 @@ def _step(a: Any, b: Any, c: Any, counter: Any) -> tuple[Any, Any, Any, Any, Any
 
 
 @kernel
-def next_word(stream: Stream) -> Any:
+def next_word(stream: Stream) -> np.uint64:
     own = stream.state[:, LANES]
     word, own[0], own[1], own[2], own[3] = _step(own[0], own[1], own[2], own[3])
-    return word
+    return np.uint64(word)
 
 
 @kernel

@@ -1,7 +1,5 @@
 """Linear algebra on padded vectors. A matrix is a stack of padded rows."""
 
-from typing import Any
-
 import numpy as np
 
 from theory_check.bandits.engine.jit import kernel
@@ -9,6 +7,8 @@ from theory_check.bandits.engine.lanes import (
     LANES,
     PAIR,
     WIDE,
+    Lanes,
+    Loader,
     load,
     load_pair,
     load_wide,
@@ -55,8 +55,8 @@ def add(target: Array, factor: float, source: Array) -> None:
 
 
 @kernel
-def _weighted_rows(read: Any, weights: Array, rows: Array, at: int) -> Any:
-    lanes = weights[0] * read(rows[0], at)
+def _weighted_rows(read: Loader, weights: Array, rows: Array, at: int) -> Lanes:
+    lanes: Lanes = weights[0] * read(rows[0], at)
     for i in range(1, len(rows)):
         lanes += weights[i] * read(rows[i], at)
     return lanes

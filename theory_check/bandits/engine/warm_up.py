@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from joblib.externals.loky import ProcessPoolExecutor
 
-from theory_check.bandits import descriptions as described
+from theory_check.bandits import policies as described
 from theory_check.bandits.engine.batches import summarise_runs
 from theory_check.bandits.engine.experiment import Census, Experiment
 from theory_check.bandits.engine.machine_code import MACHINE_CODE

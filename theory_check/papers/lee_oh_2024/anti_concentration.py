@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import sympy
 
-from theory_check.bandits.descriptions import Description, Ensemble, LinPHE
-from theory_check.bandits.plain import plain_ensemble
+from theory_check.bandits.policies import Description, Ensemble, LinPHE
+from theory_check.bandits.policies.ensemble import plain_ensemble
 from theory_check.bandits.problem import gap_problem
 from theory_check.bandits.sampling import sample
 from theory_check.bandits.theory.regression import gram_matrix, initial_spread

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Description
-from theory_check.bandits.own_policy import Factory
+from theory_check.bandits.policies import Description, Factory
 from theory_check.bandits.problem import Problem
 from theory_check.bandits.sizing import WITHIN, Sweep, sweep_members
 from theory_check.bandits.theory.radii import ridge_radius

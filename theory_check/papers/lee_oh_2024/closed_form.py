@@ -8,9 +8,9 @@ import sympy
 from hypothesis import strategies as st
 
 from theory_check.bandits import strategies
-from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import Array
-from theory_check.bandits.plain import plain_ensemble
+from theory_check.bandits.policies import Ensemble
+from theory_check.bandits.policies.ensemble import plain_ensemble
 from theory_check.bandits.theory.regression import gram_matrix, rank_one_inverse
 from theory_check.bandits.wrong_ensembles import InverseStartsAtLam
 from theory_check.checker.model import Check, Claim, Control, Outcome, Trial

@@ -10,9 +10,10 @@ from typing import TypeAlias
 import numpy as np
 import scipy
 
-from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.laws import Array
-from theory_check.bandits.plain import PlainEnsemble, Ridge
+from theory_check.bandits.plain import Ridge
+from theory_check.bandits.policies import Ensemble
+from theory_check.bandits.policies.ensemble import PlainEnsemble
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting

@@ -9,10 +9,11 @@ import scipy
 from hypothesis import strategies as st
 
 from theory_check.bandits import strategies
-from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.ellipsoid import lowest_value
 from theory_check.bandits.laws import Array
-from theory_check.bandits.plain import plain_ensemble, play
+from theory_check.bandits.plain import play
+from theory_check.bandits.policies import Ensemble
+from theory_check.bandits.policies.ensemble import plain_ensemble
 from theory_check.bandits.problem import Problem
 from theory_check.bandits.theory.regression import gram_matrix
 from theory_check.checker.model import Control, Outcome, Trial

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from theory_check.bandits.descriptions import LinPHE
+from theory_check.bandits.policies import LinPHE
 from theory_check.bandits.problem import Problem, standard_problem
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import SYMBOLIC, Setting

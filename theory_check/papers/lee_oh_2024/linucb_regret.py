@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import sympy
 
-from theory_check.bandits.descriptions import Description, LinTS, LinUCB, theorem_linucb
 from theory_check.bandits.engine.trace import Trace
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Description, LinTS, LinUCB, theorem_linucb
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import every_round, price, runs_to_see_double, sample
 from theory_check.bandits.theory.radii import ridge_radius

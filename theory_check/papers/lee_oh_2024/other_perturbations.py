@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import sympy
 
-from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.engine.experiment import Census
 from theory_check.bandits.laws import Array, draw
+from theory_check.bandits.policies import Ensemble
 from theory_check.bandits.theory.radii import ridge_radius, self_normalised_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.algebra import Real

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import sympy
 
-from theory_check.bandits.descriptions import Description, LinTS, theorem_linucb
+from theory_check.bandits.policies import Description, LinTS, theorem_linucb
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import every_round, price, runs_to_see_double, sample
 from theory_check.bandits.theory.radii import ridge_radius, self_normalised_radius

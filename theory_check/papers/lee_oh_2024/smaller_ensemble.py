@@ -5,7 +5,7 @@ from dataclasses import replace
 import flint
 import sympy
 
-from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.policies import Ensemble
 from theory_check.bandits.sampling import price
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
-from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.engine.experiment import Census
-from theory_check.bandits.plain import plain_ensemble
+from theory_check.bandits.policies import Ensemble
+from theory_check.bandits.policies.ensemble import plain_ensemble
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import sample
 from theory_check.bandits.wrong_ensembles import PriorWithoutLam

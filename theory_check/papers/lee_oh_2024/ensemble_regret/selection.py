@@ -3,8 +3,8 @@
 import numpy as np
 import scipy
 
-from theory_check.bandits.descriptions import Ensemble
-from theory_check.bandits.plain import plain_ensemble
+from theory_check.bandits.policies import Ensemble
+from theory_check.bandits.policies.ensemble import plain_ensemble
 from theory_check.bandits.wrong_ensembles import (
     LastNeverSelected,
     SelectedInTurn,

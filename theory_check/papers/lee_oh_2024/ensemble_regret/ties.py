@@ -10,7 +10,7 @@ import flint
 import numpy as np
 
 from theory_check.bandits.laws import Array
-from theory_check.bandits.plain import PlainEnsemble
+from theory_check.bandits.policies.ensemble import PlainEnsemble
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Check, Control, Outcome, Trial, Verdict

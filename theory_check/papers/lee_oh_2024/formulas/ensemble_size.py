@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 import sympy
 
-from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.policies import Ensemble
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.algebra import Real, constant, exp, log

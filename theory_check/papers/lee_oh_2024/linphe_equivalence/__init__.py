@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from theory_check.bandits.descriptions import LinTS
+from theory_check.bandits.policies import LinTS
 from theory_check.bandits.problem import spiral_arms
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial
 from theory_check.checker.plots import Plot, Series

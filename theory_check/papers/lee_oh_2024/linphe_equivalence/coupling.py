@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from theory_check.bandits import strategies
 from theory_check.bandits.laws import Array
-from theory_check.bandits.own_policy import Sampler
-from theory_check.bandits.plain import PlainEnsemble, PlainLinPHE
+from theory_check.bandits.plain import Sampler
+from theory_check.bandits.policies.ensemble import PlainEnsemble
+from theory_check.bandits.policies.linphe import PlainLinPHE
 from theory_check.bandits.problem import spiral_arms
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.policies import Ensemble
 from theory_check.checker.model import Erratum, Outcome, Trial
 from theory_check.papers.lee_oh_2024.linphe_equivalence.sequences import LINPHE, SHORT, equal_in_law
 

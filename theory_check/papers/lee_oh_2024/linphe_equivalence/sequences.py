@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Description, Ensemble, LinPHE
 from theory_check.bandits.engine.experiment import Census
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Description, Ensemble, LinPHE
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import every_round, sample
 from theory_check.bandits.theory.setting import Setting

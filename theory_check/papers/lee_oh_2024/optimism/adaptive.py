@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.engine.experiment import Census
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Ensemble
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import every_round, price, sample, stretch_starts
 from theory_check.bandits.theory.radii import ridge_radius

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from theory_check.bandits.plain import plain_ensemble
+from theory_check.bandits.policies.ensemble import plain_ensemble
 from theory_check.bandits.wrong_ensembles import (
     ClonedStreams,
     SharedRewardPerturbation,

@@ -9,11 +9,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Description, Ensemble, LinPHE
 from theory_check.bandits.engine.experiment import Census
 from theory_check.bandits.engine.trace import Trace
 from theory_check.bandits.laws import Array
-from theory_check.bandits.plain import PlainEnsemble, Ridge
+from theory_check.bandits.plain import Ridge
+from theory_check.bandits.policies import Description, Ensemble, LinPHE
+from theory_check.bandits.policies.ensemble import PlainEnsemble
 from theory_check.bandits.problem import gap_problem, standard_problem
 from theory_check.bandits.sampling import every_round, sample
 from theory_check.bandits.theory.setting import Setting

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from theory_check.bandits.descriptions import Boundary, Ensemble
+from theory_check.bandits.policies import Boundary, Ensemble
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.regret import general_bound, trivial_bound
 from theory_check.bandits.theory.setting import SYMBOLIC, Setting

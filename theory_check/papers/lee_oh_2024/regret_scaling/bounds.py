@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import sympy
 
-from theory_check.bandits.descriptions import Description
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Description
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import price, regrets
 from theory_check.bandits.theory.regret import potential_bound, trivial_bound

@@ -10,11 +10,11 @@ from typing import TypeAlias
 import numpy as np
 import scipy
 
-from theory_check.bandits.descriptions import Ensemble, LinPHE, LinTS
 from theory_check.bandits.engine.batches import summarise_runs
 from theory_check.bandits.engine.experiment import Census, Experiment
 from theory_check.bandits.engine.state import RunState
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Ensemble, LinPHE, LinTS
 from theory_check.bandits.problem import Problem
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting

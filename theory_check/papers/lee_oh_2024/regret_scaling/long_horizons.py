@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Contrarian, Description
 from theory_check.bandits.engine.experiment import Workload
+from theory_check.bandits.policies import Contrarian, Description
 from theory_check.bandits.problem import Problem
 from theory_check.bandits.sampling import regrets, sample
 from theory_check.bandits.theory.regret import trivial_bound

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from theory_check.bandits.descriptions import LinPHE
+from theory_check.bandits.policies import LinPHE
 from theory_check.bandits.problem import Problem
 from theory_check.bandits.sampling import regrets
 from theory_check.bandits.theory.radii import ridge_radius

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from theory_check.bandits.descriptions import Boundary, Description, ExploreThenCommit
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Boundary, Description, ExploreThenCommit
 from theory_check.bandits.problem import gap_problem
 from theory_check.bandits.sampling import regrets
 from theory_check.bandits.theory.radii import ridge_radius

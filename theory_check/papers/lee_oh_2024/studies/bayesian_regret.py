@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Description, Ensemble, LinTS
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Description, Ensemble, LinTS
 from theory_check.bandits.problem import Problem, random_arms
 from theory_check.bandits.sampling import sample
 from theory_check.bandits.theory.setting import Setting

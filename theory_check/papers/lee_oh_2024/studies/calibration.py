@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 import scipy
 
-from theory_check.bandits.descriptions import Boundary, Description, Ensemble
+from theory_check.bandits.policies import Boundary, Description, Ensemble
 from theory_check.bandits.problem import gap_problem
 from theory_check.bandits.sampling import regrets
 from theory_check.bandits.theory.radii import ridge_radius

@@ -9,10 +9,11 @@ from functools import partial
 import numpy as np
 
 from theory_check.bandits.comparison import Comparison, compare
-from theory_check.bandits.descriptions import AnyEnsemble, Ensemble
-from theory_check.bandits.engine.experiment import MOST_MEMBERS, Workload
+from theory_check.bandits.engine.description import MOST_MEMBERS
+from theory_check.bandits.engine.experiment import Workload
 from theory_check.bandits.engine.simulation import simulate
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import AnyEnsemble, Ensemble
 from theory_check.bandits.problem import Problem, hypercube_arms, random_arms, standard_problem
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting

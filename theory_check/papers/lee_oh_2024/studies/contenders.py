@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from theory_check.bandits.descriptions import (
+from theory_check.bandits.engine.description import MOST_MEMBERS
+from theory_check.bandits.policies import (
     AdaptiveEnsemble,
     BernoulliLinPHE,
     Description,
@@ -16,7 +17,6 @@ from theory_check.bandits.descriptions import (
     SymmetrisedEnsemble,
     theorem_linucb,
 )
-from theory_check.bandits.engine.experiment import MOST_MEMBERS
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.validation import LARGEST_MAGNITUDE, SMALLEST_LAM

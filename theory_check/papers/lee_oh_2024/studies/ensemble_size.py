@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.engine.experiment import Workload
+from theory_check.bandits.policies import Ensemble
 from theory_check.bandits.problem import gap_problem, standard_problem
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial, Verdict

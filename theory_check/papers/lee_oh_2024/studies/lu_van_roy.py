@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Description, Ensemble, LinPHE, LinTS
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Description, Ensemble, LinPHE, LinTS
 from theory_check.bandits.problem import gap_problem
 from theory_check.bandits.sampling import sample
 from theory_check.checker.model import Check, Claim, Control, Cost, Outcome, Trial

@@ -9,9 +9,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Description, Ensemble, LinTS
 from theory_check.bandits.engine.experiment import Census
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Description, Ensemble, LinTS
 from theory_check.bandits.problem import Problem, random_arms
 from theory_check.bandits.sampling import every_round, regrets, sample
 from theory_check.bandits.sizing import WITHIN

@@ -6,11 +6,11 @@ import numpy as np
 from hypothesis import strategies as st
 
 from theory_check.bandits import strategies
-from theory_check.bandits.descriptions import Description, Ensemble, GradientEnsemble
 from theory_check.bandits.engine.experiment import Census
 from theory_check.bandits.engine.trace import Trace
 from theory_check.bandits.laws import Array
-from theory_check.bandits.plain_neighbours import PlainGradientEnsemble
+from theory_check.bandits.policies import Description, Ensemble, GradientEnsemble
+from theory_check.bandits.policies.gradient_ensemble import PlainGradientEnsemble
 from theory_check.bandits.problem import random_arms, standard_problem
 from theory_check.bandits.sampling import every_round, sample
 from theory_check.bandits.theory.regression import gram_matrix

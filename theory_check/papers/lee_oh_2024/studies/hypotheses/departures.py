@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.policies import Ensemble
 from theory_check.bandits.problem import Problem
 from theory_check.bandits.theory.setting import Setting
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import theorem_ensemble

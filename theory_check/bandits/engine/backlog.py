@@ -7,13 +7,14 @@ Members lie side by side in tiles of shape (d + 3, LANES). A tile's rows are θ�
 ‖θ̃‖²_V and ‖θʲ − θ*‖²_V.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from theory_check.bandits.engine.jit import kernel, out_of_line, stay_apart
 from theory_check.bandits.engine.lanes import (
     LANES,
+    Lanes,
     bits,
     count_bits,
     largest,
@@ -31,6 +32,7 @@ GROUP = 4
 """The rounds that share one pass over θ̃. More would not fit the registers of AVX2."""
 
 _AHEAD = 4 * LANES
+_Sizes: TypeAlias = tuple[Lanes, Lanes, Lanes]
 
 _ROUND = np.dtype(
     [
@@ -99,23 +101,30 @@ def _advance(tile: Array, at: int, backlog: Backlog, first: int, scale: float, m
     sizes = _survey(sizes, e_b, rounds[b], draws[b], at, scale, most)
     sizes = _survey(sizes, e_c, rounds[c], draws[c], at, scale, most)
     sizes = _survey(sizes, e_d, rounds[d], draws[d], at, scale, most)
-    store(tile[RISE], 0, sizes[0])
-    store(tile[SQUARES], 0, sizes[1])
-    store(tile[ERRORS], 0, sizes[2])
+    rise, squares, errors = sizes
+    store(tile[RISE], 0, rise)
+    store(tile[SQUARES], 0, squares)
+    store(tile[ERRORS], 0, errors)
 
 
 @kernel
 def _survey(
-    sizes: Any, surprise: Any, this: Any, normals: Array, at: int, scale: float, most: float
-) -> Any:
+    sizes: _Sizes,
+    surprise: Lanes,
+    this: np.void,
+    normals: Array,
+    at: int,
+    scale: float,
+    most: float,
+) -> _Sizes:
     """A tile's last three rows after this round, which are added to the round's findings."""
     prefetch(normals, at + _AHEAD)
     draws = scale * load(normals, at)
-    rise = sizes[0] + this["best_gain"] * surprise
-    errors = _grown(sizes[2], draws + this["noise"], surprise + this["innovation"], this["shrink"])
+    rise, squares, errors = sizes
+    rise = rise + this["best_gain"] * surprise
+    errors = _grown(errors, draws + this["noise"], surprise + this["innovation"], this["shrink"])
     lifted = bits(rise >= this["threshold"])
     this["optimistic"] += count_bits(lifted)
-    squares = sizes[1]
     if most < np.inf:  # nothing else needs them
         squares = _grown(squares, draws, surprise, this["shrink"])
         this["beyond"] += count_bits(lifted & bits(squares > most))
@@ -125,5 +134,6 @@ def _survey(
 
 
 @kernel
-def _grown(squares: Any, noise: Any, surprise: Any, shrink: float) -> Any:
-    return squares + noise * noise - shrink * surprise * surprise
+def _grown(squares: Lanes, noise: Lanes, surprise: Lanes, shrink: float) -> Lanes:
+    grown: Lanes = squares + noise * noise - shrink * surprise * surprise
+    return grown

@@ -9,23 +9,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.engine.description import AnyEnsemble, Demand
 from theory_check.bandits.engine.draws import GAUSSIAN, draw_index, draw_sum
+from theory_check.bandits.engine.experiment import Experiment, Workload
 from theory_check.bandits.engine.game import Game, add_gaussian, solve
 from theory_check.bandits.engine.jit import kernel, pasted
-from theory_check.bandits.engine.lanes import LANES, bits, load, lowest_bit, padded, prefetch
+from theory_check.bandits.engine.lanes import (
+    LANES,
+    bits,
+    load,
+    lowest_bit,
+    padded,
+    prefetch,
+    round_up,
+)
 from theory_check.bandits.engine.span import clear_span, widen_span
 from theory_check.bandits.engine.streams import Stream, draw_normal, peek_uniform
 from theory_check.bandits.engine.vectors import add, assign, starts
 from theory_check.bandits.laws import LAWS, Array
-from theory_check.bandits.problem import Problem
 
 _ROUNDING = 4 * float(np.finfo(float).eps)
 _WORD = 64
 _CACHED_MEMBERS = 1000
 
 
-class LazyEnsemble(NamedTuple):
+class LazyMembers(NamedTuple):
     members: int
     scale: float
     law: int
@@ -35,12 +43,9 @@ class LazyEnsemble(NamedTuple):
     seen_pulls: Array  # (slots, K) the pull counts then
     seen_products: Array  # (slots, d, d) Σ X_iX_iᵀ then, on the unit ball only
 
-    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
-        play_member(self, game, step, 1.0, rng)
-
 
 @pasted
-def play_member(lazy: LazyEnsemble, game: Game, step: int, factor: float, rng: Stream) -> None:
+def play_member(lazy: LazyMembers, game: Game, step: int, factor: float, rng: Stream) -> None:
     """Select a member, bring it up to date, and set θ_t = θ̂ + factor·θ̃."""
     if step == 0:
         lazy.born[0] = 0
@@ -65,23 +70,32 @@ def play_member(lazy: LazyEnsemble, game: Game, step: int, factor: float, rng: S
     solve(game, game.theta, game.theta)
 
 
-def new_lazy_ensemble(policy: Ensemble, problem: Problem, horizon: int) -> LazyEnsemble:
-    slots = min(policy.members, horizon)
-    num_arms, side = (0, problem.dim) if problem.arms is None else (len(problem.arms), 0)
-    return LazyEnsemble(
-        members=int(policy.members),
+def lazy_demand(policy: AnyEnsemble, load: Workload, law: str = "gaussian") -> Demand:
+    slots, row = min(policy.members, load.horizon), round_up(load.dim)
+    on_ball = 0 if load.num_arms else 40 * load.dim + load.dim**3 / 8
+    seen = round_up(load.num_arms) or load.dim * row
+    return Demand(on_ball if law == "gaussian" else 3 * slots, slots * (row + seen))
+
+
+def new_lazy_members(
+    policy: AnyEnsemble, experiment: Experiment, law: str = "gaussian", round_robin: bool = False
+) -> LazyMembers:
+    problem, slots = experiment.problem, min(policy.members, experiment.horizon)
+    side = 0 if problem.num_arms else problem.dim
+    return LazyMembers(
+        members=policy.members,
         scale=float(policy.scale),
-        law=LAWS.index(policy.perturbation),
-        round_robin=policy.selection == "round-robin",
+        law=LAWS.index(law),
+        round_robin=round_robin,
         born=np.zeros(1, dtype=np.int64),
         sums=padded(slots, problem.dim),
-        seen_pulls=padded(slots, num_arms),
+        seen_pulls=padded(slots, problem.num_arms),
         seen_products=padded(slots, side, side),
     )
 
 
 @kernel
-def _fetch_next(lazy: LazyEnsemble, rng: Stream) -> None:
+def _fetch_next(lazy: LazyMembers, rng: Stream) -> None:
     """Start reading the member that the next round is likely to select from main memory."""
     member = int(peek_uniform(rng) * lazy.members)
     if member < lazy.born[0]:
@@ -91,7 +105,7 @@ def _fetch_next(lazy: LazyEnsemble, rng: Stream) -> None:
 
 
 @kernel
-def _create(ensemble: LazyEnsemble, game: Game, member: int, rng: Stream) -> None:
+def _create(ensemble: LazyMembers, game: Game, member: int, rng: Stream) -> None:
     total = ensemble.sums[member]
     total[:] = 0.0
     if ensemble.law == GAUSSIAN:

@@ -2,21 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
+from theory_check.bandits.engine.description import Demand, Description
+from theory_check.bandits.engine.experiment import Workload
 from theory_check.bandits.laws import Array
+from theory_check.bandits.plain import Sampler
+from theory_check.bandits.problem import Problem
 from theory_check.checker.errors import InputError
 from theory_check.checker.validation import require_count, require_lam, require_scale, settle
-
-
-class Sampler(Protocol):
-    def sample(self) -> Array:
-        """θ_t, shape (d,). The arm to pull is argmax xᵀθ_t."""
-
-    def update(self, arm: Array, reward: float, /) -> None:
-        """Learn from one pull."""
 
 
 @dataclass
@@ -37,7 +33,7 @@ Factory: TypeAlias = Callable[..., Sampler]
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Policy:
+class Policy(Description):
     """Each run plays a fresh `factory(setup, **keywords)`, as `audit` does."""
 
     factory: Factory
@@ -45,6 +41,7 @@ class Policy:
     scale: float
     lam: float
     keywords: Mapping[str, object]
+    is_compiled = False
 
     def __init__(
         self,
@@ -60,6 +57,14 @@ class Policy:
             )
         settle(self, factory=factory, members=require_count("members", members))
         settle(self, scale=require_scale(scale), lam=require_lam(lam), keywords=keywords)
+
+    def plain(self, problem: Problem, horizon: int, rng: np.random.Generator) -> Sampler:
+        arms = None if problem.arms is None else problem.arms.copy()
+        setup = Setup(arms, problem.dim, horizon, self.lam, self.scale, self.members, rng)
+        return self.factory(setup, **self.keywords)
+
+    def demand(self, load: Workload) -> Demand:
+        return Demand(nanoseconds=10_000)  # a guess, for a few calls of NumPy
 
     def __repr__(self) -> str:
         name = getattr(self.factory, "__name__", type(self.factory).__name__)

@@ -3,20 +3,84 @@
 Half of member j's loss has the gradient Vθ − (Wʲ + Σ X_i(Y_i + Z_iʲ)).
 """
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from theory_check.bandits.descriptions import GradientEnsemble
+from theory_check.bandits.engine.description import AnyEnsemble, Compiled, Demand
 from theory_check.bandits.engine.draws import draw_index
-from theory_check.bandits.engine.experiment import Census
+from theory_check.bandits.engine.experiment import Census, Experiment, Workload
 from theory_check.bandits.engine.game import Game, distance, estimate, note_survey, width
 from theory_check.bandits.engine.jit import kernel
-from theory_check.bandits.engine.lanes import load, padded, store
+from theory_check.bandits.engine.lanes import load, padded, round_up, store
 from theory_check.bandits.engine.span import clear_span, widen_span
 from theory_check.bandits.engine.streams import Stream, fill_normal
 from theory_check.bandits.engine.vectors import add, combine, dot, multiply, starts
 from theory_check.bandits.laws import Array
+from theory_check.bandits.plain import RandomPerturbations, Sampler
+from theory_check.bandits.problem import Problem
+from theory_check.checker.validation import require_count, settle
+
+
+@dataclass(frozen=True)
+class GradientEnsemble(AnyEnsemble):
+    """Each member starts at W/λ, and takes `steps` gradient steps on its loss after every pull.
+
+    A step's size is 1/(λ + Σ‖X_i‖²), for half the loss. That is safe, being at most 1/‖V‖.
+    """
+
+    steps: int = field(default=1, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, steps=require_count("steps", self.steps, least=0))
+
+    def plain(self, problem: Problem, horizon: int, rng: np.random.Generator) -> Sampler:
+        return PlainGradientEnsemble(self, problem.dim, rng)
+
+    def compiled(self, experiment: Experiment) -> Compiled:
+        dim, rules = experiment.problem.dim, experiment.census or Census()
+        return DescendingEnsemble(
+            members=self.members,
+            scale=float(self.scale),
+            steps=self.steps,
+            surveyed=experiment.census is not None,
+            lift=float(rules.lift),
+            cap=float(rules.cap),
+            gram=padded(dim, dim),
+            sums=padded(dim, self.members),
+            estimates=padded(dim, self.members),
+            gradients=padded(dim, self.members),
+            draws=padded(self.members),
+        )
+
+    def demand(self, load: Workload) -> Demand:
+        each = 3 + (self.steps + 4) * load.dim * (1 + load.dim / 4) / 5
+        return Demand(self.members * each, 3 * self.members * round_up(load.dim))
+
+
+class PlainGradientEnsemble:
+    """Descends λ‖θ − Wʲ/λ‖² + Σ(X_iᵀθ − Y_i − Z_iʲ)² as it is written, from the stored data."""
+
+    def __init__(self, description: GradientEnsemble, dim: int, rng: np.random.Generator) -> None:
+        self.lam, self.steps, self.rng = description.lam, description.steps, rng
+        self.draws = RandomPerturbations(dim, self.lam, description.scale, rng)
+        self.anchors = self.draws.initial(description.members) / self.lam
+        self.estimates = self.anchors.copy()
+        self.arms, self.targets = np.empty((0, dim)), np.empty((description.members, 0))
+
+    def sample(self) -> Array:
+        return np.array(self.estimates[self.rng.integers(len(self.estimates))])
+
+    def update(self, arm: Array, reward: float) -> None:
+        self.arms = np.vstack([self.arms, arm])
+        perturbed = reward + self.draws.rewards(len(self.targets))
+        self.targets = np.column_stack([self.targets, perturbed])
+        for _ in range(self.steps):
+            residuals = self.estimates @ self.arms.T - self.targets
+            gradients = self.lam * (self.estimates - self.anchors) + residuals @ self.arms
+            self.estimates -= gradients / (self.lam + np.sum(self.arms**2))
 
 
 class DescendingEnsemble(NamedTuple):
@@ -44,25 +108,6 @@ class DescendingEnsemble(NamedTuple):
 
     def list_members(self, game: Game) -> Array:
         return self.estimates[:, : self.members].T.copy()
-
-
-def new_descending_ensemble(
-    policy: GradientEnsemble, dim: int, census: Census | None
-) -> DescendingEnsemble:
-    rules = census or Census()
-    return DescendingEnsemble(
-        int(policy.members),
-        float(policy.scale),
-        int(policy.steps),
-        census is not None,
-        float(rules.lift),
-        float(rules.cap),
-        padded(dim, dim),
-        padded(dim, policy.members),
-        padded(dim, policy.members),
-        padded(dim, policy.members),
-        padded(policy.members),
-    )
 
 
 @kernel

@@ -9,9 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Ensemble
+from theory_check.bandits.engine.backlog import (
+    ERRORS,
+    RISE,
+    SQUARES,
+    Backlog,
+    new_backlog,
+    sweep,
+)
+from theory_check.bandits.engine.description import AnyEnsemble, Demand
 from theory_check.bandits.engine.draws import draw_index, fill
-from theory_check.bandits.engine.experiment import Census, backlog_rounds
+from theory_check.bandits.engine.experiment import Experiment, Workload
 from theory_check.bandits.engine.game import (
     LEVERAGE,
     REWARD,
@@ -23,14 +31,6 @@ from theory_check.bandits.engine.game import (
 )
 from theory_check.bandits.engine.jit import kernel, pasted
 from theory_check.bandits.engine.lanes import LANES, load, padded, store
-from theory_check.bandits.engine.policies.members import (
-    ERRORS,
-    RISE,
-    SQUARES,
-    Backlog,
-    new_backlog,
-    sweep,
-)
 from theory_check.bandits.engine.span import clear_span, is_confined, widen_span
 from theory_check.bandits.engine.streams import Stream
 from theory_check.bandits.engine.vectors import add, assign, dot
@@ -39,7 +39,7 @@ from theory_check.bandits.laws import LAWS, Array
 _BORN_TOGETHER = 4  # tiles. It fixes the order of the draws of W, on which stored results depend.
 
 
-class FullEnsemble(NamedTuple):
+class AllMembers(NamedTuple):
     members: int
     scale: float
     law: int
@@ -51,19 +51,18 @@ class FullEnsemble(NamedTuple):
     backlog: Backlog  # whose unused rows have a gain of zero, and so move nobody
     centre: Array  # θ̂
 
-    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
-        play_counted(self, game, step, watched, rng)
 
-    def list_members(self, game: Game) -> Array:
-        dim, (_, draws, arms, gains) = game.dim, self.backlog
-        tildes = self.tiles[:, :dim].transpose(0, 2, 1).reshape(-1, dim).copy()
-        for row in np.flatnonzero(gains.any(axis=1)):
-            tildes += np.outer(self.scale * draws[row] - tildes @ arms[row, :dim], gains[row, :dim])
-        return np.asarray(self.centre[:dim] + tildes[: self.members])
+def list_all(full: AllMembers, game: Game) -> Array:
+    """Every θʲ of the latest round, shape (m, d)."""
+    dim, (_, draws, arms, gains) = game.dim, full.backlog
+    tildes = full.tiles[:, :dim].transpose(0, 2, 1).reshape(-1, dim).copy()
+    for row in np.flatnonzero(gains.any(axis=1)):
+        tildes += np.outer(full.scale * draws[row] - tildes @ arms[row, :dim], gains[row, :dim])
+    return np.asarray(full.centre[:dim] + tildes[: full.members])
 
 
 @pasted
-def play_counted(full: FullEnsemble, game: Game, step: int, watched: bool, rng: Stream) -> None:
+def play_counted(full: AllMembers, game: Game, step: int, watched: bool, rng: Stream) -> None:
     """Draw for every member, and set θ_t to one of them."""
     backlog = full.backlog
     row = step % len(backlog.rounds)
@@ -87,21 +86,35 @@ def play_counted(full: FullEnsemble, game: Game, step: int, watched: bool, rng: 
 
 
 @kernel
-def rescale(full: FullEnsemble, game: Game, factor: float) -> None:
+def rescale(full: AllMembers, game: Game, factor: float) -> None:
     """θ_t ← θ̂ + factor·θ̃."""
     for i in range(game.dim):
         game.theta[i] = full.centre[i] + factor * (game.theta[i] - full.centre[i])
 
 
-def new_full_ensemble(policy: Ensemble, dim: int, horizon: int, census: Census) -> FullEnsemble:
-    return FullEnsemble(
-        members=int(policy.members),
+def counted_demand(policy: AnyEnsemble, load: Workload) -> Demand:
+    floats = load.dim + 3 + backlog_rounds(policy.members)
+    return Demand(policy.members * (2 + 0.15 * load.dim), policy.members * floats)
+
+
+def backlog_rounds(members: int) -> int:
+    """The rounds that a census lets wait. More spare the cache, but slow the selected member."""
+    return 4 if members < 2000 else 16
+
+
+def new_all_members(
+    policy: AnyEnsemble, experiment: Experiment, law: str = "gaussian", round_robin: bool = False
+) -> AllMembers:
+    dim, census = experiment.problem.dim, experiment.census
+    assert census
+    return AllMembers(
+        members=policy.members,
         scale=float(policy.scale),
-        law=LAWS.index(policy.perturbation),
-        round_robin=policy.selection == "round-robin",
+        law=LAWS.index(law),
+        round_robin=round_robin,
         lift=float(census.lift),
         cap=float(census.cap),
-        horizon=horizon,
+        horizon=experiment.horizon,
         tiles=padded(-(-policy.members // LANES), dim + 3, LANES),
         backlog=new_backlog(backlog_rounds(policy.members), policy.members, dim),
         centre=padded(dim),
@@ -116,7 +129,7 @@ def _copy_member(tiles: Array, member: int, out: Array) -> None:
 
 
 @kernel
-def _initialise(full: FullEnsemble, game: Game, rng: Stream) -> None:
+def _initialise(full: AllMembers, game: Game, rng: Stream) -> None:
     """The first row of the backlog is a round that changes nothing, but can be surveyed."""
     for first in range(0, len(full.tiles), _BORN_TOGETHER):
         some = full.tiles[first : first + _BORN_TOGETHER]
@@ -157,7 +170,7 @@ def _queue(backlog: Backlog, row: int, game: Game, centre: Array) -> None:
 
 
 @pasted
-def _clear_backlog(full: FullEnsemble, game: Game, count: int) -> None:
+def _clear_backlog(full: AllMembers, game: Game, count: int) -> None:
     sweep(full.tiles, full.backlog, count, full.scale, full.cap)
     for row in range(count):
         this = full.backlog.rounds[row]

@@ -1,0 +1,31 @@
+"""What we rely on of Numba, some of which it keeps private."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import theory_check as tc
+
+PLAY = """
+import sys
+import theory_check as tc
+from theory_check.bandits.engine.machine_code import MACHINE_CODE
+problem, policy, simulate = tc.Problem([[1], [-1]], [1]), tc.LinTS(), tc.simulate
+assert "numba" not in sys.modules
+print(simulate(problem, policy, 99).regret[0], MACHINE_CODE.hits)
+"""
+
+
+def test_numba_loads_only_to_play_and_a_second_process_reuses_its_machine_code():
+    def play():
+        command = [sys.executable, "-c", PLAY]
+        return subprocess.check_output(command, text=True).split()
+
+    (first, _), (second, hits) = play(), play()
+    assert (second, hits) == (first, "1")
+
+
+def test_one_module_uses_numbas_private_names():
+    sources = Path(tc.__file__).parent.rglob("*.py")
+    private = [path.name for path in sources if "numba.core" in path.read_text("utf-8")]
+    assert private == ["compiler.py"]

@@ -1,0 +1,38 @@
+"""A module for each policy, with its description, its plain version and its compiled version.
+
+To add one, write its module and list it here. The engine plays whatever extends `Description`.
+"""
+
+from theory_check.bandits.engine.description import AnyEnsemble, Description
+from theory_check.bandits.policies.adaptive_ensemble import AdaptiveEnsemble
+from theory_check.bandits.policies.bernoulli_linphe import BernoulliLinPHE
+from theory_check.bandits.policies.boundary import Boundary
+from theory_check.bandits.policies.contrarian import Contrarian
+from theory_check.bandits.policies.ensemble import Ensemble
+from theory_check.bandits.policies.explore_then_commit import ExploreThenCommit
+from theory_check.bandits.policies.gradient_ensemble import GradientEnsemble
+from theory_check.bandits.policies.linphe import LinPHE
+from theory_check.bandits.policies.lints import LinTS
+from theory_check.bandits.policies.linucb import LinUCB, theorem_linucb
+from theory_check.bandits.policies.own import Factory, Policy, Setup
+from theory_check.bandits.policies.symmetrised_ensemble import SymmetrisedEnsemble
+
+__all__ = [
+    "AdaptiveEnsemble",
+    "AnyEnsemble",
+    "BernoulliLinPHE",
+    "Boundary",
+    "Contrarian",
+    "Description",
+    "Ensemble",
+    "ExploreThenCommit",
+    "Factory",
+    "GradientEnsemble",
+    "LinPHE",
+    "LinTS",
+    "LinUCB",
+    "Policy",
+    "Setup",
+    "SymmetrisedEnsemble",
+    "theorem_linucb",
+]

@@ -1,0 +1,125 @@
+"""Optimism within a confidence ellipsoid."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from theory_check.bandits.ellipsoid import longest_point
+from theory_check.bandits.engine.description import Compiled, Demand, Description
+from theory_check.bandits.engine.experiment import LONGEST_STRETCH, Experiment, Workload
+from theory_check.bandits.engine.game import Game, estimate, solve, width
+from theory_check.bandits.engine.jit import allocating
+from theory_check.bandits.engine.streams import Stream
+from theory_check.bandits.engine.vectors import add, dot
+from theory_check.bandits.laws import Array
+from theory_check.bandits.plain import Ridge, Sampler
+from theory_check.bandits.problem import Problem
+from theory_check.bandits.theory.radii import ridge_radius
+from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.validation import (
+    require_delta,
+    require_lam,
+    require_magnitude,
+    require_scale,
+    settle,
+)
+
+
+@dataclass(frozen=True)
+class LinUCB(Description):
+    """The best θ with ‖θ − θ̂‖_V ≤ β_{t−1}. A `scale` replaces β_{t−1} by a fixed radius."""
+
+    scale: float | None = None
+    lam: float = 1.0
+    delta: float = field(default=0.05, kw_only=True)
+    norm_bound: float = field(default=1.0, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self.scale is not None:
+            settle(self, scale=require_scale(self.scale))
+        settle(self, lam=require_lam(self.lam), delta=require_delta(self.delta))
+        settle(self, norm_bound=require_magnitude("norm_bound", self.norm_bound))
+
+    def radii(self, problem: Problem, stop: int, start: int = 0) -> Array:
+        """The radius after each of `start` … `stop` − 1 rounds."""
+        if self.scale is not None:
+            return np.full(stop - start, float(self.scale))
+        setting = Setting(
+            problem.dim, 1, stop, self.delta, self.lam, problem.sigma, self.norm_bound
+        )
+        return np.asarray(ridge_radius(setting, np.arange(start, stop)))
+
+    def plain(self, problem: Problem, horizon: int, rng: np.random.Generator) -> Sampler:
+        return PlainLinUCB(problem.dim, self.lam, self.radii(problem, horizon), problem.arms)
+
+    def compiled(self, experiment: Experiment) -> Compiled:
+        radii = np.zeros(min(experiment.stretch, experiment.horizon))
+        return BallUCB(radii) if experiment.problem.arms is None else FiniteUCB(radii)
+
+    def demand(self, load: Workload) -> Demand:
+        dim, arms = load.dim, load.num_arms
+        nanoseconds = arms * (10 + dim**2 / 8) if arms else 8000 + 60 * dim**2 + 2 * dim**3
+        return Demand(nanoseconds, 4 * min(load.horizon, LONGEST_STRETCH))
+
+    def prepare(self, state: Compiled, problem: Problem, start: int, stop: int) -> None:
+        assert isinstance(state, FiniteUCB | BallUCB)
+        state.radii[: stop - start] = self.radii(problem, stop, start)
+
+
+def theorem_linucb(setting: Setting) -> LinUCB:
+    """LinUCB with the radius β_{t−1} of `setting`."""
+    return LinUCB(lam=setting.lam, delta=setting.delta, norm_bound=setting.norm_bound)
+
+
+class PlainLinUCB(Ridge):
+    """θ_t = argmax J(θ) over ‖θ − θ̂‖_V ≤ radii[t − 1]. `arms` is None on the unit ball."""
+
+    def __init__(self, dim: int, lam: float, radii: Array, arms: Array | None) -> None:
+        super().__init__(dim, lam)
+        self.radii = radii
+        self.arms = arms
+
+    def sample(self) -> Array:
+        centre, radius = self.estimate(), self.radii[self.rounds]
+        if self.arms is None:
+            return longest_point(centre, self.gram, radius)
+        gains = np.linalg.solve(self.gram, self.arms.T).T
+        widths = np.sqrt(np.sum(self.arms * gains, axis=1))
+        best = np.argmax(self.arms @ centre + radius * widths)
+        return centre + radius * gains[best] / widths[best] if widths[best] else centre
+
+
+class FiniteUCB(NamedTuple):
+    radii: Array  # of the rounds in this stretch
+
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
+        estimate(game, game.theta)
+        best, highest, best_width, radius = 0, -np.inf, 0.0, self.radii[step % len(self.radii)]
+        for k in range(len(game.arms)):
+            arm_width = width(game, game.arms[k])
+            value = dot(game.arms[k], game.theta) + radius * arm_width
+            if value > highest:
+                best, highest, best_width = k, value, arm_width
+        if best_width > 0:
+            solve(game, game.spare, game.arms[best])
+            add(game.theta, radius / best_width, game.spare)
+
+
+class BallUCB(NamedTuple):
+    radii: Array
+
+    def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
+        estimate(game, game.theta)
+        radius = self.radii[step % len(self.radii)]
+        _stretch(game.theta[: game.dim], game.products[:, : game.dim], game.lam, radius)
+
+
+_longest_point = allocating(longest_point)
+
+
+@allocating
+def _stretch(theta: Array, products: Array, lam: float, radius: float) -> None:
+    longest = _longest_point(theta, products + lam * np.eye(len(theta)), radius)
+    for i in range(len(theta)):
+        theta[i] = longest[i]
