@@ -67,7 +67,7 @@ class _Log:
 def search(
     trial: Trial,
     strategy: SearchStrategy[Case],
-    sides: Callable[[Case], tuple[float, float]],
+    sides: Callable[[Case], rounding.Pair],
     examples: int,
     built: Sequence[Case] = (),
     shrink: bool = True,

@@ -26,7 +26,8 @@ from hypothesis.errors import UnsatisfiedAssumption
 from theory_check.checker.provers.exhaustive import ROUNDING
 from theory_check.checker.words import verbatim
 
-Sides = Callable[[Any], tuple[float, float]]
+Pair = tuple[float | Fraction, float | Fraction]
+Sides = Callable[[Any], Pair]
 
 _LARGEST = sys.float_info.max
 _SHAKES = 6

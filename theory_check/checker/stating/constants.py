@@ -15,13 +15,14 @@ import sympy
 
 from theory_check.checker.errors import InputError
 from theory_check.checker.model import Control, Outcome, Verdict
-from theory_check.checker.words import number, verbatim
+from theory_check.checker.words import number, percent, verbatim
 
 Number: TypeAlias = int | float | Fraction | sympy.Expr
 Values: TypeAlias = Mapping[str, sympy.Expr]
 
 _FACTORS = (1.25, 2, 4, 16, 1000)
 _RESOLUTION = 0.02
+_SHARP = 0.09
 
 
 def exactly(value: object, what: str) -> sympy.Expr:
@@ -137,6 +138,6 @@ def _sharpness(name: str, stated: sympy.Expr, failing: Sequence[float]) -> str:
     if not failing:
         return f"No change to {subject} made it fail."
     values = " and at ".join(map(number, failing))
-    if min(abs(value / float(stated) - 1) for value in failing) <= 1.5 * _RESOLUTION:
-        return f"{subject} is sharp: the statement fails at {values}."
+    if (gap := min(abs(value / float(stated) - 1) for value in failing)) <= _SHARP:
+        return f"{subject} is sharp to {percent(gap, 1)}: it fails at {values}."
     return f"{subject} may be slack: the nearest failure found is at {values}."

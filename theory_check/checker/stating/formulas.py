@@ -46,7 +46,7 @@ class Example:
             else list(map(_written, array.entries()))
             for name, array in self.arrays.items()
         }
-        return {name: _written(value) for name, value in self.numbers.items()} | rows
+        return {**{name: _written(value) for name, value in self.numbers.items()}, **rows}
 
 
 def _written(value: sympy.Expr | flint.fmpq) -> str:
