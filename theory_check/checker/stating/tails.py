@@ -288,11 +288,11 @@ class _Runs:
         return f"{where} event occurred in {rate} of runs; the bound {demand}."
 
     def plot(self) -> Plot | None:
-        """Along the first axis that varies, with a pair of lines for each value of the others."""
+        """Along an axis of the bound. Lines whose bounds differ are each divided by their own."""
         axes = self.tail.axes
         if not axes:
             return None
-        along = next((name for name in axes if len(axes[name]) > 1), next(iter(axes)))
+        along = max(axes, key=lambda n: (len(axes[n]) > 1, n in _wanted(self.tail.bound, axes)))
         is_numeric = all(isinstance(each, Real) for each in axes[along])
         x = np.array([each if is_numeric else _label(each) for each in axes[along]])
         order = np.argsort(x) if is_numeric else np.arange(len(x))
@@ -300,24 +300,26 @@ class _Runs:
         for name, cell in self.cells.items():
             others = {n: value for n, value in cell.items() if n != along and len(axes[n]) > 1}
             lines.setdefault(_named(others), []).append(name)
-        measured, bounds = [], {}
+        bounds = {
+            label: tuple(min(self.tail.limit(self.cells[names[place]], {}), 1) for place in order)
+            for label, names in lines.items()
+        }
+        is_shared, series = len(set(bounds.values())) == 1, []
         for label, names in lines.items():
             tallies = [self._tallies({})[names[place]] for place in order]
-            low, high = [each.lower() for each in tallies], [each.upper() for each in tallies]
-            rate = [each.rate or np.nan for each in tallies]
-            measured.append(Series(label or "measured", x[order], rate, "points", low, high))
-            limits = (min(self.tail.limit(self.cells[names[place]], {}), 1) for place in order)
-            bounds[tuple(limits)] = label
-        limits_drawn = [
-            Series("bound" + f", {label}" * (len(bounds) > 1), x[order], each, "limit")
-            for each, label in bounds.items()
-        ]
+            heights = np.array(
+                [[each.rate or np.nan, each.lower(), each.upper()] for each in tallies]
+            )
+            unit = 1 if is_shared else np.where(np.array(bounds[label]) > 0, bounds[label], np.nan)
+            rate, low, high = heights.T / unit
+            series.append(Series(label or "measured", x[order], rate, "points", low, high))
+        limit = next(iter(bounds.values())) if is_shared else np.ones(len(x))
         side = "below" if self.tail.is_ceiling else "above"
         return Plot(
             "The chance of the event, against its bound",
             along,
-            "chance, with 99% limits",
-            measured + limits_drawn,
+            f"{'chance' if is_shared else 'chance ÷ bound'}, with 99% limits",
+            [*series, Series("bound", x[order], limit, "limit")],
             log_x=bool(is_numeric and x.min() > 0 and x.max() > 30 * x.min()),
             log_y=self.tail.is_ceiling,
             caption=f"The claim needs each point to lie {side} its bound. {_UNSEEN}",
