@@ -54,7 +54,7 @@ def test_the_guides_true_lemma_is_supported_and_its_false_variant_refuted(tmp_pa
     assert main(["report", f"--claims={example}", *chosen, f"--out={tmp_path}"]) == 1
     claims = json.loads((tmp_path / "results.json").read_bytes())["claims"]
     assert [claim["verdict"] for claim in claims] == ["supported", "refuted"]
-    assert sum(claim["checks"][0]["false_alarm"] for claim in claims) == pytest.approx(5e-8)
+    assert [claim["checks"][0]["false_alarm"] for claim in claims] == [2e-8, 2e-8]
     page = (tmp_path / "maximum.md").read_text(encoding="utf-8")
     assert main(shlex.split(re.search(r"theory_check (replay .*)", page)[1])) == 0
     assert "exactly what the report recorded" in capsys.readouterr().out

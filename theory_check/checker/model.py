@@ -189,7 +189,7 @@ class Control:
 
     id: str
     description: str
-    changes: Mapping[str, object] = field(default_factory=dict)
+    changes: Mapping[str, Any] = field(default_factory=dict)
     setting: Hashable = None
     drawn: bool = False
     """Whether the first series of its plot joins the check's plot."""

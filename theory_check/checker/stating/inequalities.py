@@ -43,20 +43,19 @@ def inequality(*misplaced: object, **ranges: Range) -> Callable[[Callable[..., o
         except ValueError as error:
             raise InputError(f"{function.__name__}: {error}") from error
         premises = r",\quad ".join(map(latex, formula.premises))
-        arrow = r" \quad\Longrightarrow\quad " * bool(premises)
-        given = f", given {listed(map(verbatim, map(str, formula.premises)))}" if premises else ""
+        shown = (
+            premises + r" \quad\Longrightarrow\quad " * bool(premises) + latex(formula.conclusion)
+        )
         return Lemma(
             name,
             "property" if formula.has_arrays else "smt",
-            verbatim(str(formula.conclusion)) + given,
+            f"${shown}$",
             test,
             controls_for(test.constants, "The inequality, tightened until it fails"),
             cost=lambda trial: Cost(
                 trial.size(1, 3, 15) * (1 + len(test.constants)), divisible=False
             ),
-            display=displayed(
-                function, f"For {test.domain}:", premises + arrow + latex(formula.conclusion)
-            ),
+            display=displayed(function, f"For {test.domain}:", shown),
         )
 
     return state
@@ -208,7 +207,7 @@ class _Judge:
         )
         if violations:
             self.witnesses.append(violations[-1])  # the simplest
-            return self._refutation(formula, violations[-1])
+            return self._refutation(formula, violations[-1]).having(margin=outcome.margin)
         if gaps:
             return Outcome(
                 Verdict.INCONCLUSIVE, f"{gaps[0]} No premise rules that out.", self.domain

@@ -44,9 +44,10 @@ def listed(items: Iterable[str]) -> str:
 
 
 def latex(term: sympy.Basic) -> str:
-    """Python reserves the name lambda, so `lam` stands for it."""
+    """Python reserves the name lambda, so `lam` stands for it. A bare | would end a table's cell."""
     names = {each: r"\lambda" for each in term.free_symbols if str(each) == "lam"}
-    return str(sympy.latex(term, symbol_names=names))
+    text = str(sympy.latex(term, symbol_names=names))
+    return text.replace(r"\left|", r"\left\lvert ").replace(r"\right|", r"\right\rvert ").strip()
 
 
 def displayed(function: Callable[..., object], lead: str, formula: str, after: str = "") -> str:

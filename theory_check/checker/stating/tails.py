@@ -76,7 +76,7 @@ def tail(
         return Lemma(
             name,
             "monte-carlo",
-            f"The chance is at {side} {verbatim(str(formula))}",
+            f"The chance is at {side} ${latex(formula)}$",
             test,
             controls_for(test.constants, "The bound, tightened until it fails"),
             display=displayed(
