@@ -33,6 +33,7 @@ def test_figures_and_maths_are_drawn_and_fit_the_screen(page):
     assert page.evaluate("[...document.images].map(each => each.naturalWidth > 0)") == [True] * 4
     top, bottom = (each.bounding_box() for each in page.locator("#lemma mfrac > *").all())
     assert top["y"] + top["height"] <= bottom["y"]
+    assert page.locator("#lemma h2 .verdict").inner_text() == "supported"
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 

@@ -25,7 +25,7 @@ _COLOURS = {  # fill and edge
 }
 _NO_EVIDENCE = ("#EEEEEE", "#777777")
 _ERRATUM = {"marker": "D", "ms": 7, "mfc": "#D55E00", "mec": "white", "ls": "none"}
-_BOX, _PITCH, _LINE, _MARGIN, _LEGEND = 1.5, 1.95, 0.165, 0.1, 0.4  # inches
+_BOX, _PITCH, _LINE, _MARGIN, _LEGEND = 1.5, 2.05, 0.165, 0.1, 0.4  # inches
 
 
 class Node(NamedTuple):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-_LANE = 0.16  # the height of a lane, in nodes
+_LANE = 0.2  # the height of a lane, in nodes
 _EFFORT = 4000  # restarts, times slots
 
 

@@ -12,6 +12,7 @@ from theory_check.checker.report.conclusions import (
     caveats,
     conclusion,
     grounds,
+    main_name,
     main_result,
     name_of,
     tally,
@@ -65,7 +66,7 @@ def summary_page(findings: Findings) -> str:
             Part("", [f"*{citation}*"] * bool(citation), 6),
             Part("", [_opening(findings)], 12),
             Part("", [f"> {typeset(each)}" for each in caveats(findings)], 11, keep=3),
-            Part("## What is wrong", [*_faults(findings)], 10, 4, "More faults", bullets),
+            Part("## What is wrong", _faults(findings), 10, 4, "More faults", bullets),
             _map(findings),
             *_claims(findings),
             *_looseness(findings),
@@ -84,27 +85,31 @@ def _opening(findings: Findings) -> str:
     return f"**{conclusion(findings)}**"
 
 
-def _faults(findings: Findings) -> Iterator[str]:
-    main = main_result(findings)
-    failed = [each for each in findings.results if each.verdict in FAILURES]
-    # A claim that only rests on a refuted one would bury the cause.
-    causes = [each for each in failed if any(c.verdict is each.verdict for c in each.checks)]
-    for each in sorted(causes, key=lambda each: each.verdict is not Verdict.REFUTED):
-        why = "" if each is main else f" {grounds(each)}"
-        yield f"**{link(name_of(each.claim), each.claim.id)} is {each.verdict}.**{why}"
-    for found in findings.errata:
-        erratum = found.erratum
-        doubt = " This run did not confirm it." * (not found.confirmed)
-        yield (
-            f"**{link(erratum.title, 'errata')}.** {typeset(erratum.repair)} "
-            f"{typeset(erratum.consequence)}{doubt}"
-        )
-    if not causes and not findings.errata:
-        yield "This run found nothing wrong."
+def _faults(findings: Findings) -> list[str]:
+    refuted, undecided = (_failed(findings, verdict) for verdict in FAILURES)
+    errata = [
+        f"**{link(erratum.title, 'errata')}.** {typeset(erratum.repair)} "
+        f"{typeset(erratum.consequence)}" + " This run did not confirm it." * (not confirmed)
+        for erratum, confirmed in ((each.erratum, each.confirmed) for each in findings.errata)
+    ]
+    return refuted + errata + undecided or ["This run found nothing wrong."]
+
+
+def _failed(findings: Findings, verdict: Verdict) -> list[str]:
+    """Without the claims that only rest on a refuted one, which would bury the cause."""
+    return [
+        f"**{verdict.capitalize()}: {link(name_of(each.claim), each.claim.id)}.**"
+        + f" {grounds(each)}" * (each is not main_result(findings))
+        for each in findings.results
+        if each.verdict is verdict and any(check.verdict is verdict for check in each.checks)
+    ]
 
 
 def _map(findings: Findings) -> Part:
-    picture = f"![The map]({MAP})\n\n*An arrow leads from a result to one whose proof uses it.*"
+    caption = "An arrow leads from a result to one whose proof uses it."
+    if (main := main_result(findings)) and main.premises:
+        caption += f" Dark arrows lead to {literal(main_name(main))}."
+    picture = f"![The map]({MAP})\n\n*{caption}*"
     return Part("## The argument", [picture] * has_map(findings), 9, label="The map")
 
 
@@ -119,7 +124,7 @@ def _verdict_table(findings: Findings, results: Sequence[ClaimResult]) -> str:
             link(name_of(each.claim), each.claim.id)
             + "&nbsp;★" * (each.claim.id in findings.paper.highlights),
             literal(each.claim.title),
-            badge(each.verdict) + ", corrected" * bool(each.errata and each.verdict.is_support),
+            badge(each.verdict) + " once corrected" * bool(each.errata and each.verdict.is_support),
         ]
         for each in results
     )

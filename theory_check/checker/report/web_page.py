@@ -14,7 +14,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from theory_check.checker.model import Verdict
 from theory_check.checker.report.argument_map import MAP, Region
+from theory_check.checker.report.markup import badge
 
 WEB_PAGE = "index.html"
 
@@ -42,9 +44,13 @@ def web_page(
         for labels in contents.values()
         for page in labels
     )
+    body = "\n".join(sections)
+    for verdict in Verdict:  # not every system has a font for the signs
+        label = f'<span class="verdict {verdict}">{verdict}</span>'
+        body = body.replace(html.unescape(badge(verdict)), label)
     template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
     return Template(template).substitute(
-        title=html.escape(title), contents="\n".join(groups), pages="\n".join(sections)
+        title=html.escape(title), contents="\n".join(groups), pages=body
     )
 
 

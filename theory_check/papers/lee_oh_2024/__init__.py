@@ -16,21 +16,24 @@ from theory_check.papers.lee_oh_2024.studies import STUDY_IDS, load_studies
 CENTRAL = ("concentration", "optimism", "linphe-equivalence", "regret-scaling")
 _TEXTBOOK = ("self-normalised", "gaussian-norm", "hoeffding", "elliptical-potential")
 
-CLAIM_IDS = (
-    *CENTRAL,
-    "ensemble-regret",
-    "linphe-regret",
-    "linucb-regret",
+CLAIM_IDS = (  # in the paper's order
     "closed-form",
-    "self-normalised",
+    "ensemble-regret",
+    "regret-scaling",
+    "linucb-regret",
     "ridge-ellipsoid",
-    "gaussian-norm",
     "sufficient-optimism",
+    "concentration",
     "anti-concentration",
-    "hoeffding",
+    "optimism",
+    "linphe-regret",
+    "linphe-equivalence",
     "elliptical-potential",
     "markov-step",
+    "gaussian-norm",
+    "self-normalised",
     "other-perturbations",
+    "hoeffding",
     "second-moment",
     "smaller-ensemble",
 )
@@ -73,6 +76,10 @@ PAPER = Paper(
     settings=SETTINGS,
     studies={"default": load_studies(STUDY_IDS[:2]), "full": load_studies(STUDY_IDS[2:])},
     featured="slack.where-it-goes",
+    unchecked=(
+        "Our proof of Claim 1 takes another route, so Appendix F's argument is only tested.",
+        "Remark 3's regret bound for other perturbations is not proved as stated.",
+    ),
     proofs=PROOFS,
     trusted_files=TRUSTED_FILES,
     replaced=REPLACED,
