@@ -90,6 +90,7 @@ def excess(trial: Trial, largest: int = posterior_matched_order(SETTING)) -> Out
 STUDY = Claim(
     id="bayesian-regret",
     title="How many members match Thompson sampling on average",
+    topic="Bayesian regret",
     source="study",
     statement=STATEMENT,
     checks=[

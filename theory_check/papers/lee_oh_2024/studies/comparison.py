@@ -280,6 +280,7 @@ def _own_cost(trial: Trial) -> Cost:
 STUDY = Claim(
     id="comparison",
     title="The paper's comparison table, measured",
+    topic="Table 1 measured",
     source="study",
     statement=STATEMENT,
     headline="thompson",

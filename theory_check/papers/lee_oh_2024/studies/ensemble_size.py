@@ -214,6 +214,7 @@ def _own_cost(trial: Trial) -> Cost:
 STUDY = Claim(
     id="ensemble-size",
     title="How many members are really needed",
+    topic="members really needed",
     source="study",
     statement=STATEMENT,
     headline="regret",

@@ -136,6 +136,7 @@ WRONG_CONSTANTS = [
 STUDY = Claim(
     id="faults",
     title="Every planted fault is caught by some check",
+    topic="planted faults",
     source="study",
     statement=STATEMENT,
     headline="algorithm",

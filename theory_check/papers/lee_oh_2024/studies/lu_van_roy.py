@@ -133,6 +133,7 @@ def member_bias(trial: Trial, policy: Callable[[int], Description] = Ensemble) -
 STUDY = Claim(
     id="lu-van-roy",
     title="Why the first analysis is invalid",
+    topic="the 2017 analysis",
     source="study",
     statement=STATEMENT,
     headline="two-regrets",

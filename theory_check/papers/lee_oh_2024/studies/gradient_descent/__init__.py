@@ -149,6 +149,7 @@ def neural(trial: Trial) -> Outcome:
 STUDY = Claim(
     id="gradient-descent",
     title="Updating the members by gradient descent",
+    topic="gradient descent",
     source="study",
     statement=STATEMENT,
     headline="steps",

@@ -205,6 +205,7 @@ def linear_on_ball(trial: Trial, members: int = BALL_DIM // 2) -> Outcome:
 STUDY = Claim(
     id="hypotheses",
     title="What gives way when an assumption is dropped",
+    topic="dropped assumptions",
     source="study",
     statement=STATEMENT,
     headline="one-at-a-time",

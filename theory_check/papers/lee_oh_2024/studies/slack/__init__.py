@@ -258,6 +258,7 @@ def regret_check() -> Check:
 STUDY = Claim(
     id="slack",
     title="How far each constant could be tightened",
+    topic="tighter constants",
     source="study",
     statement=STATEMENT,
     headline="gamma",
