@@ -248,3 +248,35 @@ Definition linphe_draws (scale : R) ξ (nature : random R) noise :=
     (copies T ((random_vector d ξ ⊗ copies T ξ) ⊗ nature)).
 End Setting.
 End Bandits.
+
+(** * 6. Derived here: any arm set, and perturbations that are not normal *)
+Module Export Derived.
+(** The first three moments are those of N(0, 1), and the fourth is no larger. *)
+Definition has_normal_moments (ξ : random R) :=
+  E[ x ← ξ; x ] = 0 ∧ E[ x ← ξ; x ^ 2 ] = 1 ∧ E[ x ← ξ; x ^ 3 ] = 0 ∧ E[ x ← ξ; x ^ 4 ] ≤ 3.
+Definition is_rademacher (ξ : random R) :=
+  (∀ w, value ξ w = 1 \/ value ξ w = -1) ∧ Pr[ x ← ξ; x = 1 ] = 1 / 2.
+Definition is_unit_uniform (U : random R) := (∀ w, 0 < value U w ∧ value U w ≤ 1) ∧
+  ∀ a b, 0 ≤ a → a < b → b ≤ 1 → Pr[ u ← U; a < u ∧ u ≤ b ] = b - a.
+
+Section AnyPolicy.
+Context {P : parameters}.
+Definition members_any_arms := 20 * (d * ln (10000 * d * √(1 + T / λ) + 1) + ln (1 / δ)).
+Definition members_any_law := 100 * (d * ln (1000 * d * √(1 + T / λ) + 1) + ln (1 / δ)).
+
+(** The arms X_t, and each member's sum of perturbations √λ ζ^j + ∑ z_i^j X_i after t rounds.
+    The coordinates of ζ^j and the z_i^j are independent copies of ξ. The policy chooses X_t from
+    every earlier seed, the members' draws included, and from a fresh draw of [other]. *)
+Definition walks {Seed} m ξ (other : random Seed) (policy : _ → vec d) :=
+  image (fun ω =>
+      let ζ j := let '(_, (_, initial)) := ω O in initial j in
+      let z j t := let '(_, (later, _)) := ω t in later j in
+      let X t := let '(fresh, _) := ω t in policy (before t ω, fresh) in
+      (X, fun t j => (√λ * ζ j + ∑ i ∈ [t], z j i * X i)%vector))
+    (copies T (other ⊗ copies m ξ ⊗ copies m (random_vector d ξ))).
+
+(** The share of the m members whose sum, after t rounds, exceeds c in the direction u. *)
+Definition share_exceeding (m : nat) c (run : (nat → vec d) * (nat → nat → vec d)) t u :=
+  let (X, sums) := run in (∑ j ∈ [m], indicator (u · sums t j ≥ c * ‖u‖_(V X t))) / m.
+End AnyPolicy.
+End Derived.

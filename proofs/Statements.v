@@ -217,3 +217,39 @@ Definition second_moment := ∀ (P : parameters) (B : bandit) Seed (seed : rando
   in_range → 1 ≤ λ → assumption_1 → 0 < γ → 0 < p → p ≤ 1 → conditions seed θ X E1 E2 γ p →
   Pr[ ω ← copies T seed;
       (∀ t, t ∈ [T] → E1 ω t ∧ E2 ω t) ∧ regret (X ω) > second_moment_bound γ p ] ≤ δ.
+
+(** Theorem 1 on any arm set, finite or not, with a number of members that is free of K. *)
+Definition any_arms := ∀ (P : parameters) (B : bandit) (m : nat) normal select nature noise,
+  in_range → 1 ≤ λ → assumption_1 → assumption_2 nature noise →
+  is_normal normal → is_uniform m select → m ≥ members_any_arms →
+  Pr[ D ← ensemble_draws m (β T) normal select nature noise;
+      regret (ensemble_X D) > bound γ_T (p_N / 4) ] ≤ 4 * δ.
+
+(** Under any policy, a tenth of the members exceed 1/40 in every direction and every round. *)
+Definition tenth_exceed := ∀ (P : parameters) (m : nat) ξ Seed (other : random Seed) policy,
+  in_range → has_normal_moments ξ → (∀ past, ‖policy past‖ ≤ 1) → m ≥ members_any_law →
+  Pr[ run ← walks m ξ other policy;
+      ∃ t u, (t <= T)%nat ∧ share_exceeding m (1 / 40) run t u < 1 / 10 ] ≤ δ.
+
+(** That covers random signs, and the uniform law on [−√3, √3]. *)
+Definition rademacher_moments := ∀ ξ, is_rademacher ξ → has_normal_moments ξ.
+
+Definition uniform_moments := ∀ U,
+  is_unit_uniform U → has_normal_moments (image (fun u => √3 * (2 * u - 1)) U).
+
+(** Algorithm 1 with random signs for perturbations, at 40 times the scale, on any arm set. *)
+Definition rademacher_regret := ∀ (P : parameters) (B : bandit) (m : nat) sign select nature noise,
+  in_range → 1 ≤ λ → assumption_1 → assumption_2 nature noise →
+  is_rademacher sign → is_uniform m select → m ≥ members_any_law →
+  Pr[ D ← ensemble_draws m (40 * β T) sign select nature noise;
+      regret (ensemble_X D) > bound (40 * γ_tilde + β T) (1 / 10) ] ≤ 4 * δ.
+
+(** * Janz, Akhavan and Szepesvári, "Sharp analysis of linear ensemble sampling" (COLT 2026) *)
+
+(** Corollary 5.6, with T for their n. It holds for any policy, and so for their Algorithm 1. *)
+Definition janz_corollary_5_6 :=
+  ∀ (P : parameters) (m : nat) normal Seed (other : random Seed) policy,
+  in_range → 1 ≤ λ → T ≥ Rmax 2 d → δ < 1 / 2 → is_normal normal → (∀ past, ‖policy past‖ ≤ 1) →
+  m ≥ 2000 * d * Rmax 1 (ln (T / δ)) →
+  Pr[ run ← walks m normal other policy;
+      ∃ t u, t ∈ [T] ∧ ‖u‖ = 1 ∧ share_exceeding m (1 / 40) run (t - 1) u < 1 / 10 ] ≤ δ.

@@ -21,3 +21,8 @@ From TheoryCheck Require Export Bandits.LinPHE.
 From TheoryCheck Require Export Instances.Estimates.
 From TheoryCheck Require Export Instances.CoinAgent.
 From TheoryCheck Require Export Instances.RidgeAgents.
+From TheoryCheck Require Export Probability.Moments.
+From TheoryCheck Require Export Probability.UniformMoments.
+From TheoryCheck Require Export Bandits.AnyArms.
+From TheoryCheck Require Export Bandits.AnyPolicy.
+From TheoryCheck Require Export Instances.UnitBall.

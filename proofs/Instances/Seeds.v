@@ -2,10 +2,10 @@
     a fair coin. Each is a function of one uniform point of the unit interval. *)
 From Coq Require Import Reals Lra Lia Psatz ClassicalEpsilon.
 From Coquelicot Require Import Coquelicot.
-From TheoryCheck Require Import Sums Calculus Normal Gaussian StepFunctions Martingale.
+From TheoryCheck Require Import Sums Calculus Normal Gaussian StepFunctions Moments.
 From TheoryCheck Require Import Passage RealVariable UnitInterval.
 From TheoryCheck Require Definitions.
-Import Definitions.Symbols Definitions.Probability.
+Import Definitions.Symbols Definitions.Probability Definitions.Derived.
 
 (** * A standard normal variable, by inverting Φ *)
 
@@ -105,16 +105,11 @@ Proof.
   intros a; eexists; split; apply coin_chance; [reflexivity | indicator_cases; lra].
 Qed.
 
-(** cosh s ≤ exp(s²/2), by Hoeffding's lemma. *)
-Lemma coin_sub_gaussian : sub_gaussian 1 coin (fun x => x).
+Lemma coin_is_rademacher : is_rademacher coin.
 Proof.
-  assert (cosh_le : ∀ s, 0 ≤ s → (exp (- s) + exp s) / 2 ≤ exp (1² * s² / 2)).
-  { intros s s_nonneg.
-    pose proof (hoeffding_coin (1 / 2) (2 * s) ltac:(lra) ltac:(lra) ltac:(lra)) as hoeffding.
-    replace (exp s) with (exp (- s) * exp (2 * s)) by (rewrite <- exp_plus; f_equal; ring).
-    replace (1² * s² / 2) with (- s + (2 * s * (1 / 2) + (2 * s)² / 8)) by (unfold Rsqr; field).
-    rewrite exp_plus; pose proof (exp_pos (- s)); nra. }
-  intros s; exists ((exp (- s) + exp s) / 2); split.
-  - apply coin_mean; do 3 f_equal; ring.
-  - generalize (cosh_le s) (cosh_le (- s)); rewrite Ropp_involutive, <- Rsqr_neg; lra.
+  split; [intros w; generalize (coin_values w); tauto|].
+  apply coin_chance. indicator_cases; lra.
 Qed.
+
+Lemma coin_sub_gaussian : sub_gaussian 1 coin (fun x => x).
+Proof. apply rademacher_sub_gaussian, coin_is_rademacher. Qed.

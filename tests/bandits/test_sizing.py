@@ -50,9 +50,9 @@ def test_any_size_is_enough_where_no_policy_has_regret():
     assert (sizes.smallest, sizes.confirmed) == (3, 3)
 
 
-def test_the_theorem_asks_nothing_of_the_unit_ball():
+def test_only_the_bound_for_any_arm_set_covers_the_unit_ball():
     sizes = tc.sweep(tc.Problem.unit_ball([1, 0]), tc.Ensemble(1), [3], 10, 2)
-    assert not sizes.asked
+    assert [*sizes.asked.values()] == [tc.bounds(2, horizon=10).members_any_arms]
     assert "stuck" not in str(sizes)
 
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import theory_check as tc
 from theory_check.cli import main
 
 KEYS = (
@@ -43,3 +44,21 @@ def test_bounds_says_when_it_is_outside_the_hypotheses(capsys):
 def test_bounds_is_defined_at_the_edges(capsys):
     printed = json.loads(bounds(capsys, 1, 1, 1, "--sigma=0", "--norm-bound=0", "--json"))
     assert (printed["regret_bound"], printed["informative_from"]) == (0, None)
+
+
+def test_bounds_works_without_k(capsys):
+    """The new sizes are from a separate implementation."""
+    with_k = json.loads(bounds(capsys, 10, 50, 10_000, "--json"))
+    assert (with_k["members_any_arms"], with_k["members_rademacher"]) == (3284, 14116)
+    assert main(["bounds", "--dim=10", "--horizon=1e4", "--json"]) == 0
+    needing_k = dict.fromkeys(["members", "members_slides", "members_certified"])
+    assert json.loads(capsys.readouterr().out) == with_k | needing_k
+    assert main(["bounds", "--dim=10", "--horizon=1e4"]) == 0
+    printed = capsys.readouterr().out
+    assert printed.startswith("d = 10, any arm set, T = 10,000")
+    assert printed.count("needs K") == 3
+
+
+def test_a_horizon_in_the_place_of_k_is_refused():
+    with pytest.raises(ValueError, match="horizon=T"):
+        tc.bounds(10, 10_000)

@@ -57,7 +57,8 @@ def _add_setting(parser: argparse.ArgumentParser, description: str, required: bo
         ("--num-arms", "K", "number of arms K"),
         ("--horizon", "T", "number of rounds T"),
     ]:
-        group.add_argument(flag, type=integer, metavar=symbol, required=required, help=meaning)
+        needed = required and flag != "--num-arms"
+        group.add_argument(flag, type=integer, metavar=symbol, required=needed, help=meaning)
     for flag, meaning in [
         ("--delta", "failure probability, between 0 and 1 (default 0.05)"),
         ("--lam", "ridge parameter; the paper assumes at least 1 (default 1)"),

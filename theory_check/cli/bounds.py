@@ -12,5 +12,7 @@ from theory_check.papers.lee_oh_2024.bounds import bounds
 def run(options: Namespace) -> int:
     given = given_setting(options)
     found = bounds(**given)
-    print(json.dumps(asdict(found), indent=2) if options.json else f"{Setting(**given)}\n{found}")
+    setting = str(Setting(**{"num_arms": 1, **given}))
+    heading = setting if "num_arms" in given else setting.replace("K = 1", "any arm set")
+    print(json.dumps(asdict(found), indent=2) if options.json else f"{heading}\n{found}")
     return 0

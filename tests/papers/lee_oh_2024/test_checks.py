@@ -22,6 +22,7 @@ QUICK = Plan("quick")
 NO_EVIDENCE = {
     "bound": Verdict.VACUOUS,
     "every-member": Verdict.ILLUSTRATION,
+    "members": Verdict.ILLUSTRATION,
     "unit-ball-literal": Verdict.ILLUSTRATION,
 }
 CHECKS = [(claim, check) for claim in Programme.of(PAPER, QUICK).claims for check in claim.checks]

@@ -36,6 +36,8 @@ CLAIM_IDS = (  # in the paper's order
     "hoeffding",
     "second-moment",
     "smaller-ensemble",
+    "any-arms",
+    "rademacher",
 )
 
 
@@ -64,7 +66,7 @@ PAPER = Paper(
     ),
     main="ensemble-regret",
     highlights=CENTRAL,
-    beyond=("second-moment", "smaller-ensemble"),
+    beyond=("second-moment", "smaller-ensemble", "any-arms", "rademacher"),
     notation=(
         "There are K arms x in ℝ^d with ‖x‖ ≤ 1, and T rounds. Pulling X_t yields "
         "Y_t = X_tᵀθ* + η_t, with ‖θ*‖ ≤ S for some S > 0, and σ-sub-Gaussian η_t. "

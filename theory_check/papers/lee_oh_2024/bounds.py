@@ -11,6 +11,7 @@ from theory_check.bandits.sizing import WITHIN, Sweep, sweep_members
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.regret import trivial_bound
 from theory_check.bandits.theory.setting import Setting
+from theory_check.checker.errors import InputError
 from theory_check.checker.running.workers import Workers
 from theory_check.papers.lee_oh_2024.formulas.certified_size import certified_size, sharp_reading
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
@@ -25,35 +26,47 @@ from theory_check.papers.lee_oh_2024.formulas.regret import (
     informative_horizon,
     sharper_ensemble_bound,
 )
+from theory_check.papers.lee_oh_2024.formulas.without_k import ANY_ARMS, ANY_LAW, rademacher_bound
 
 
-def _shown(label: str, style: str = "d") -> dict[str, str]:
-    return {"label": label, "style": f",{style}"}
+def _shown(label: str, style: str = "d", missing: str = "needs K") -> dict[str, str]:
+    return {"label": label, "style": f",{style}", "missing": missing}
+
+
+_HORIZON = _shown("  below 2ST from T =", missing="none up to 1e18")
 
 
 @dataclass(frozen=True, repr=False)
 class Bounds:
-    """Its fields are the keys of `bounds --json`. A horizon is None if there is none up to 1e18."""
+    """Its fields are the keys of `bounds --json`.
+
+    A size is None if it needs K and none was given, and a horizon if there is none up to 1e18.
+    """
 
     beta: float = field(metadata=_shown("β_T, the ridge radius", ".6f"))
     gamma: float = field(metadata=_shown("γ, the radius of a selected estimate", ".6f"))
-    members: int = field(metadata=_shown("members, paper's reading"))
-    members_slides: int = field(metadata=_shown("members, slides' reading"))
-    members_certified: int = field(metadata=_shown("members, by exact counting (derived here)"))
+    members: int | None = field(metadata=_shown("members, paper's reading"))
+    members_slides: int | None = field(metadata=_shown("members, slides' reading"))
+    members_certified: int | None = field(
+        metadata=_shown("members, by exact counting (derived here)")
+    )
+    members_any_arms: int = field(metadata=_shown("members, on any arm set (derived here)"))
+    members_rademacher: int = field(metadata=_shown("members, with random signs (derived here)"))
     trivial_bound: float = field(metadata=_shown("trivial regret bound, 2ST", ".2f"))
     regret_bound: float = field(metadata=_shown("Theorem 1's bound", ".2f"))
-    informative_from: int | None = field(metadata=_shown("  below 2ST from T ="))
+    informative_from: int | None = field(metadata=_HORIZON)
     second_moment_bound: float = field(metadata=_shown("second-moment bound (derived here)", ".2f"))
-    second_moment_informative_from: int | None = field(metadata=_shown("  below 2ST from T ="))
+    second_moment_informative_from: int | None = field(metadata=_HORIZON)
+    rademacher_bound: float = field(metadata=_shown("random signs' bound (derived here)", ".2f"))
     unmet_hypotheses: list[str]
 
     def __repr__(self) -> str:
         lines = []
         for each in fields(self):
             if each.metadata:
-                value = getattr(self, each.name)
-                text = "none up to 1e18" if value is None else format(value, each.metadata["style"])
-                lines.append(f"{each.metadata['label']:44}{text:>20}")
+                value, shown = getattr(self, each.name), each.metadata
+                text = shown["missing"] if value is None else format(value, shown["style"])
+                lines.append(f"{shown['label']:44}{text:>20}")
         if unmet := " and ".join(self.unmet_hypotheses):
             lines.append(f"Outside the paper's hypotheses: it assumes {unmet}.")
         return "\n".join(lines)
@@ -61,27 +74,35 @@ class Bounds:
 
 def bounds(
     dim: int,
-    num_arms: int,
-    horizon: int,
+    num_arms: int | None = None,
+    horizon: int | None = None,
     delta: float = 0.05,
     lam: float = 1.0,
     sigma: float = 1.0,
     norm_bound: float = 1.0,
 ) -> Bounds:
-    """The radii, ensemble sizes and regret bounds at d, K, T, δ, λ, σ and S."""
-    setting = Setting(dim, num_arms, horizon, delta, lam, sigma, norm_bound)
+    """The radii, ensemble sizes and regret bounds at d, K, T, δ, λ, σ and S. K may be left out."""
+    if horizon is None:
+        raise InputError("bounds needs a horizon: without K, call bounds(dim, horizon=T)")
+    finite = num_arms is not None
+    setting = Setting(
+        dim, 1 if num_arms is None else num_arms, horizon, delta, lam, sigma, norm_bound
+    )
     hypotheses = {"λ ≥ 1": setting.lam >= 1, "δ/T ≤ p_N/2": has_small_delta(setting)}
     return Bounds(
         beta=float(ridge_radius(setting)),
         gamma=float(estimate_radius(setting)),
-        members=ensemble_size(setting, PAPER),
-        members_slides=ensemble_size(setting, SLIDES),
-        members_certified=certified_size(setting, sharp_reading(setting)),
+        members=ensemble_size(setting, PAPER) if finite else None,
+        members_slides=ensemble_size(setting, SLIDES) if finite else None,
+        members_certified=certified_size(setting, sharp_reading(setting)) if finite else None,
+        members_any_arms=ANY_ARMS.size(setting),
+        members_rademacher=ANY_LAW.size(setting),
         trivial_bound=float(trivial_bound(setting)),
         regret_bound=float(ensemble_bound(setting)),
         informative_from=informative_horizon(setting),
         second_moment_bound=float(sharper_ensemble_bound(setting)),
         second_moment_informative_from=informative_horizon(setting, sharper_ensemble_bound),
+        rademacher_bound=float(rademacher_bound(setting)),
         unmet_hypotheses=[name for name, holds in hypotheses.items() if not holds],
     )
 
@@ -104,15 +125,14 @@ def sweep(
     by default LinTS with the policy's scale and λ.
     """
     found = sweep_members(problem, policy, members, horizon, runs, seed, jobs, within, baseline)
-    if not problem.num_arms:
-        return replace(found, remark="Theorem 1 needs finitely many arms.")
-    setting = Setting(problem.dim, problem.num_arms, found.comparison.horizon)
-    asked = {
-        "Theorem 1": ensemble_size(setting),
-        "Exact counting (derived here)": certified_size(setting, sharp_reading(setting)),
-    }
+    setting = Setting(problem.dim, problem.num_arms or 1, found.comparison.horizon)
+    asked = {}
+    if problem.num_arms:
+        asked["Theorem 1"] = ensemble_size(setting)
+        asked["Exact counting (derived here)"] = certified_size(setting, sharp_reading(setting))
+    asked["The bound for any arm set (derived here)"] = ANY_ARMS.size(setting)
     remark = (
-        f"Those guarantee a regret bound on every problem of this size, at δ = {setting.delta:g} "
-        "and the inflated scale β_T. This is a measurement on one problem."
+        f"A size that is asked for guarantees a regret bound on every problem of this size, at "
+        f"δ = {setting.delta:g} and the inflated scale β_T. This is a measurement on one problem."
     )
     return replace(found, asked=asked, remark=remark)

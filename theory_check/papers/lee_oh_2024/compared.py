@@ -13,7 +13,7 @@ from theory_check.papers.formal import PROOFS
 # When one of these changes, read the page's statement and its departures beside the Coq again.
 # The page must say no more than Coq does. Only then write the new digest here.
 COMPARED = {
-    "Definitions.v": "12cd0eef",
+    "Definitions.v": "711b8d37",
     "concentration": "d06cebf5",
     "optimism": "dccea043",
     "linphe-equivalence": "7902f8d3",
@@ -32,6 +32,8 @@ COMPARED = {
     "markov-step": "81b173cb",
     "other-perturbations": "0887d915",
     "second-moment": "b983400c",
+    "any-arms": "66645d38",
+    "rademacher": "1e53cf8d",
 }
 
 

@@ -18,7 +18,7 @@ from theory_check.checker.provers.coq_build import build
 from theory_check.checker.provers.coq_session import Rejected, Session, session
 from theory_check.checker.provers.kernel import require_axioms, using_coq
 from theory_check.papers.formal import PROOFS
-from theory_check.papers.lee_oh_2024.formulas import radii, regret
+from theory_check.papers.lee_oh_2024.formulas import radii, regret, without_k
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import PAPER, unrounded_size
 from theory_check.papers.lee_oh_2024.linphe_equivalence.coupling import ByColumn, Table, draw_table
 
@@ -34,6 +34,9 @@ CONSTANTS: dict[str, Formula] = {
     "bound γ_T (p_N / 2)": regret.linphe_bound,
     "bound (2 * β T) 1": regret.linucb_bound,
     "second_moment_bound γ_T (p_N / 4)": regret.sharper_ensemble_bound,
+    "members_any_arms": without_k.ANY_ARMS.unrounded_size,
+    "members_any_law": without_k.ANY_LAW.unrounded_size,
+    "bound (40 * γ_tilde + β T) (1 / 10)": without_k.rademacher_bound,
 }
 
 
