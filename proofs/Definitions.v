@@ -2,7 +2,7 @@
 
     To read Coq: [f x y] is f(x, y), [fun x => e] is the function x ↦ e, [A → B] is a function
     type or an implication, [R] is ℝ, [nat] is ℕ, and a [Prop] is a statement or an event.
-    A [Notation] only gives a definition its usual symbol, and can be skipped. *)
+    A [Notation] gives a definition its usual symbol: read it up to the [(at level …)]. *)
 From Coq Require Export Reals.
 From Coq Require Import List ClassicalDescription.
 From Coquelicot Require RInt.

@@ -122,7 +122,7 @@ Definition fact_1 := ∀ (n : nat) normal (u : vec n) (α : R),
   is_normal normal → 0 ≤ α →
   Pr[ z ← random_vector n normal; u · (α * z) < α * ‖u‖ ] ≤ 1 - p_N ∧ p_N ≥ 0.15.
 
-(** On arms fixed beforehand, x · θ_tilde has the tails of N(0, s²xᵀV⁻¹x). Fact 1 is r = 1. *)
+(** On arms fixed beforehand, x · θ_tilde falls below a level no more often than N(0, s²xᵀV⁻¹x). *)
 Definition fact_1_fixed_arms := ∀ (P : parameters) normal X (t : nat) (x : vec d) (s r : R),
   is_normal normal → 0 < λ → 0 ≤ s →
   Pr[ w ← random_vector d normal ⊗ copies t normal;
@@ -152,7 +152,7 @@ Definition claim_1_any_share := ∀ (P : parameters) (B : bandit) (K m : nat) no
 
 (** * Section 6: LinPHE *)
 
-(** Proposition 1. Member t's perturbations serve as those of LinPHE's round t. *)
+(** Proposition 1, path by path: member t's perturbations serve as those of LinPHE's round t. *)
 Definition proposition_1 := ∀ (P : parameters) (B : bandit) (D : draws) (t : nat),
   (∀ i, i ∈ [T] → selected D i = i) → t ∈ [T] →
   ensemble_θ D t = linphe_θ D t ∧ ensemble_X D t = linphe_X D t.
@@ -246,7 +246,7 @@ Definition rademacher_regret := ∀ (P : parameters) (B : bandit) (m : nat) sign
 
 (** * Janz, Akhavan and Szepesvári, "Sharp analysis of linear ensemble sampling" (COLT 2026) *)
 
-(** Corollary 5.6, with T for their n. It holds for any policy, and so for their Algorithm 1. *)
+(** Corollary 5.6, with T for their n. It is stated for any policy, and not for their Algorithm 1. *)
 Definition janz_corollary_5_6 :=
   ∀ (P : parameters) (m : nat) normal Seed (other : random Seed) policy,
   in_range → 1 ≤ λ → T ≥ Rmax 2 d → δ < 1 / 2 → is_normal normal → (∀ past, ‖policy past‖ ≤ 1) →

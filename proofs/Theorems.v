@@ -1,28 +1,11 @@
 (** For each NAME in Statements.v, these files prove [NAME_holds] and [NAME_not_empty]. *)
-From TheoryCheck Require Export Instances.NotEmpty.
-From TheoryCheck Require Export Probability.NormalTails.
-From TheoryCheck Require Export Probability.SubGaussianNorm.
-From TheoryCheck Require Export Probability.AntiConcentration.
-From TheoryCheck Require Export Probability.Processes.
-From TheoryCheck Require Export Bandits.FixedArms.
-From TheoryCheck Require Export Instances.TailBounds.
-From TheoryCheck Require Export Bandits.Ellipsoids.
-From TheoryCheck Require Export Bandits.MainTheorem.
-From TheoryCheck Require Export Instances.EnsembleInstances.
-From TheoryCheck Require Export Bandits.Algorithms.
-From TheoryCheck Require Export Bandits.Potential.
-From TheoryCheck Require Export Bandits.Conditions.
-From TheoryCheck Require Export Bandits.MarkovStep.
-From TheoryCheck Require Export Bandits.Theorem2.
-From TheoryCheck Require Export Bandits.SmallRegulariser.
-From TheoryCheck Require Export Bandits.Rate.
-From TheoryCheck Require Export Bandits.LinUCB.
-From TheoryCheck Require Export Bandits.LinPHE.
-From TheoryCheck Require Export Instances.Estimates.
-From TheoryCheck Require Export Instances.CoinAgent.
-From TheoryCheck Require Export Instances.RidgeAgents.
-From TheoryCheck Require Export Probability.Moments.
-From TheoryCheck Require Export Probability.UniformMoments.
-From TheoryCheck Require Export Bandits.AnyArms.
-From TheoryCheck Require Export Bandits.AnyPolicy.
-From TheoryCheck Require Export Instances.UnitBall.
+From TheoryCheck Require Export
+  Probability.AntiConcentration Probability.Moments Probability.NormalTails Probability.Processes
+  Probability.SubGaussianNorm Probability.UniformMoments.
+From TheoryCheck Require Export
+  Bandits.Algorithms Bandits.AnyArms Bandits.AnyPolicy Bandits.Conditions Bandits.Ellipsoids
+  Bandits.FixedArms Bandits.LinPHE Bandits.LinUCB Bandits.MainTheorem Bandits.MarkovStep
+  Bandits.Potential Bandits.Rate Bandits.SmallRegulariser Bandits.Theorem2.
+From TheoryCheck Require Export
+  Instances.CoinAgent Instances.EnsembleInstances Instances.Estimates Instances.NotEmpty
+  Instances.RidgeAgents Instances.TailBounds Instances.UnitBall.

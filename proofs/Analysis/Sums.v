@@ -100,8 +100,5 @@ Proof. unfold replace_at. now destruct Nat.eq_dec. Qed.
 Lemma replace_other {A} (f : nat → A) t a i : i ≠ t → f[t ↦ a] i = f i.
 Proof. unfold replace_at. now destruct Nat.eq_dec. Qed.
 
-Lemma replace_twice {A} (f : nat → A) t a b : f[t ↦ a][t ↦ b] = f[t ↦ b].
-Proof. extensionality i. unfold replace_at. now destruct Nat.eq_dec. Qed.
-
 Lemma replace_self {A} (f : nat → A) t : f[t ↦ f t] = f.
 Proof. extensionality i. unfold replace_at. now destruct Nat.eq_dec as [-> |]. Qed.
