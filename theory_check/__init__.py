@@ -5,6 +5,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from theory_check.released import OldPaths
+
 if TYPE_CHECKING:
     from theory_check import lemmas, plots, provers, stats, testing
     from theory_check.audit.policy_audit import audit
@@ -152,3 +154,4 @@ class _Package(ModuleType):
 
 
 sys.modules[__name__].__class__ = _Package
+sys.meta_path.append(OldPaths())

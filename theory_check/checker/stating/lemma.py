@@ -44,7 +44,7 @@ def listed(items: Iterable[str]) -> str:
 
 
 def latex(term: sympy.Basic) -> str:
-    """Python reserves the name lambda, so `lam` stands for it. A bare | would end a table's cell."""
+    """Python reserves the name lambda, so `lam` stands for it. A bare | would end a cell."""
     names = {each: r"\lambda" for each in term.free_symbols if str(each) == "lam"}
     text = str(sympy.latex(term, symbol_names=names))
     return text.replace(r"\left|", r"\left\lvert ").replace(r"\right|", r"\right\rvert ").strip()

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.engine.simulation import simulate
 from theory_check.bandits.engine.state import RunState
 from theory_check.bandits.laws import Array
+from theory_check.bandits.policies import Ensemble
 from theory_check.bandits.problem import Problem, spiral_arms
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Outcome, Trial

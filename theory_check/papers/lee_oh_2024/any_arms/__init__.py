@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from theory_check.bandits.descriptions import Ensemble
 from theory_check.bandits.engine.experiment import Census
+from theory_check.bandits.policies import Ensemble
 from theory_check.bandits.problem import Problem
 from theory_check.bandits.sampling import every_round, sample
 from theory_check.bandits.theory.setting import Setting
