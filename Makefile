@@ -35,6 +35,7 @@ mutate: .venv/installed
 
 reference: proofs
 	$(BIN)/python -m theory_check report --profile full --no-cache --out reports/reference
+	$(BIN)/python -m theory_check report --paper janz-2026 --no-cache --out reports/janz-2026
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

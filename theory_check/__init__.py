@@ -152,6 +152,10 @@ class _Package(ModuleType):
         if not (name == "audit" and isinstance(value, ModuleType)):
             super().__setattr__(name, value)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A function that mentions `tc` goes to a worker with it.
+        return import_module, (__name__,)
+
 
 sys.modules[__name__].__class__ = _Package
 sys.meta_path.append(OldPaths())

@@ -15,7 +15,7 @@ from theory_check.checker.search import properties
 from theory_check.checker.stating.constants import constant
 from theory_check.checker.stating.formulas import assume
 from theory_check.checker.stating.inequalities import inequality
-from theory_check.checker.stating.lemma import Lemma
+from theory_check.checker.stating.lemma import Lemma, check
 from theory_check.checker.stating.matrices import dot, largest_eigenvalue, least_eigenvalue, norm
 from theory_check.checker.stating.ranges import (
     between,
@@ -35,6 +35,7 @@ __all__ = [
     "Lemma",
     "assume",
     "between",
+    "check",
     "cite",
     "constant",
     "dot",

@@ -3,8 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from theory_check.checker.provers.coq_build import Development
-from theory_check.checker.provers.kernel import kernel_check
+from theory_check.provers import Development, kernel_check
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds the proofs inside the package, and a checkout beside it.

@@ -4,11 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from theory_check.checker.provers.compared import theorems
 from theory_check.checker.provers.kernel import statement_names
 from theory_check.cli import main
+from theory_check.papers import PAPER_IDS, load_paper
 from theory_check.papers.formal import FOLDER, PROOFS
 from theory_check.papers.lee_oh_2024 import CLAIM_IDS, load_claims
-from theory_check.papers.lee_oh_2024.compared import COMPARED, digests, guarded, theorems
+from theory_check.papers.lee_oh_2024.compared import COMPARED
 from theory_check.papers.lee_oh_2024.replaced import REPLACED
 from theory_check.papers.lee_oh_2024.studies import load_studies
 
@@ -16,20 +18,21 @@ CLAIMS = load_claims()
 
 
 def test_each_page_has_been_compared_with_its_coq_statements():
-    found = dict(item for claim in filter(theorems, CLAIMS) for item in digests(claim).items())
-    assert found == COMPARED
+    digests = map(COMPARED.digests, filter(theorems, CLAIMS))
+    assert dict(item for each in digests for item in each.items()) == COMPARED.recorded
 
 
 def test_a_false_lemma_on_the_page_is_not_proved_by_the_true_one():
     (true,) = load_claims(["sufficient-optimism"])
     planted = replace(true, statement=true.statement.replace(r"\le c", r"\le 2c"))
-    outcome = guarded(planted).checks[0].test(None)
+    outcome = COMPARED.guard(planted).checks[0].test(None)
     assert outcome.verdict == "inconclusive"
     assert "`sufficient-optimism` has changed" in outcome.summary
 
 
 def test_every_coq_statement_is_on_a_page_and_one_claim_has_none():
-    assert {each.name for claim in CLAIMS for each in theorems(claim)} == {*statement_names(PROOFS)}
+    pages = [claim for name in PAPER_IDS for claim in load_paper(name).claims]
+    assert {each.name for claim in pages for each in theorems(claim)} == {*statement_names(PROOFS)}
     assert [claim.id for claim in CLAIMS if not theorems(claim)] == ["smaller-ensemble"]
 
 

@@ -1,4 +1,4 @@
-"""A check that was made from a function, and can stand as a claim by itself."""
+"""Checks that are made from a function. A lemma can stand as a claim by itself."""
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
@@ -8,7 +8,7 @@ from typing import cast
 import sympy
 
 from theory_check.checker.errors import InputError
-from theory_check.checker.model import Check, Claim
+from theory_check.checker.model import Check, Claim, Control, Cost, Kind, Outcome
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -19,7 +19,13 @@ class Lemma(Check):
     """The statement in full, for a claim's page."""
 
     def claim(
-        self, source: str, *, id: str = "", title: str = "", rests_on: Sequence[Claim | str] = ()
+        self,
+        source: str,
+        *,
+        id: str = "",
+        title: str = "",
+        rests_on: Sequence[Claim | str] = (),
+        topic: str = "",
     ) -> Claim:
         """The claim that has this check alone. Its id and title default to the function's name."""
         return Claim(
@@ -29,7 +35,18 @@ class Lemma(Check):
             [replace(self, id="statement")],
             source,
             cast(Sequence[str], rests_on),
+            topic=topic,
         )
+
+
+def check(
+    kind: Kind, statement: str, *controls: Control, seconds: float = Cost.seconds
+) -> Callable[[Callable[..., Outcome]], Check]:
+    """Make a test into a `Check` of the same name. `seconds` is roughly how long it takes."""
+    if not isinstance(statement, str):
+        raise InputError(f"a check's kind is followed by its statement, and not by {statement!r}")
+    cost = Cost(seconds)
+    return lambda test: Check(name_of(test), kind, statement, test, controls, cost=lambda _: cost)
 
 
 def name_of(function: Callable[..., object]) -> str:

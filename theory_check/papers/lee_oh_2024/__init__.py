@@ -8,7 +8,7 @@ from importlib import import_module
 from theory_check.checker.model import Claim
 from theory_check.checker.paper import Paper
 from theory_check.papers.formal import FOLDER, PROOFS, TRUSTED_FILES
-from theory_check.papers.lee_oh_2024.compared import guarded
+from theory_check.papers.lee_oh_2024.compared import COMPARED
 from theory_check.papers.lee_oh_2024.replaced import REPLACED
 from theory_check.papers.lee_oh_2024.settings import SETTINGS
 from theory_check.papers.lee_oh_2024.studies import STUDY_IDS, load_studies
@@ -51,7 +51,7 @@ def _load(name: str) -> Claim:
     claim: Claim = import_module(f"{package}.{name.replace('-', '_')}").CLAIM
     page = (FOLDER / f"{name}.md").read_text(encoding="utf-8")
     steps = re.findall(r"^\d+\. (.*(?:\n +.*)*)", page, re.MULTILINE)
-    return replace(guarded(claim), steps=[" ".join(step.split()) for step in steps])
+    return replace(COMPARED.guard(claim), steps=[" ".join(step.split()) for step in steps])
 
 
 PAPER = Paper(

@@ -1,18 +1,9 @@
-"""Coq cannot read the words on a page. So its proof counts only for words compared with it."""
+"""What each page and its Coq statements were, when they were last read side by side."""
 
-import hashlib
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
-from typing import Any
-
-from theory_check.checker.model import Claim, Outcome, Trial, Verdict
-from theory_check.checker.provers.kernel import Theorem, using_coq
+from theory_check.checker.provers.compared import Compared
 from theory_check.papers.formal import PROOFS
 
-# When one of these changes, read the page's statement and its departures beside the Coq again.
-# The page must say no more than Coq does. Only then write the new digest here.
-COMPARED = {
+_DIGESTS = {
     "Definitions.v": "711b8d37",
     "concentration": "d06cebf5",
     "optimism": "dccea043",
@@ -35,45 +26,4 @@ COMPARED = {
     "any-arms": "66645d38",
     "rademacher": "1e53cf8d",
 }
-
-
-def theorems(claim: Claim) -> list[Theorem]:
-    checks = [check for check in claim.checks if check.kind == "kernel"]
-    return [control.changes["falsified"] for check in checks for control in check.controls]
-
-
-def digests(claim: Claim) -> dict[str, str]:
-    formal = [PROOFS.definition("Statements", each.name) for each in theorems(claim)]
-    return {
-        "Definitions.v": _digest(PROOFS.text("Definitions")),
-        claim.id: _digest(claim.statement, *formal),
-    }
-
-
-def guarded(claim: Claim) -> Claim:
-    """The claim, with kernel checks that are inconclusive if its words or Coq's have changed."""
-    checks = [
-        replace(check, test=partial(_if_compared, claim, check.test))
-        if check.kind == "kernel"
-        else check
-        for check in claim.checks
-    ]
-    return replace(claim, checks=checks)
-
-
-@using_coq
-def _if_compared(
-    claim: Claim, test: Callable[..., Outcome], trial: Trial, **changes: Any
-) -> Outcome:
-    for name, found in digests(claim).items():
-        if found != COMPARED.get(name):
-            summary = (
-                f"`{name}` has changed since this page was compared with its statements in Coq. "
-                f"Compare them again, and then write the digest {found} in `compared.py`."
-            )
-            return Outcome(Verdict.INCONCLUSIVE, summary)
-    return test(trial, **changes)
-
-
-def _digest(*texts: str) -> str:
-    return hashlib.sha256(" ".join(" ".join(texts).split()).encode()).hexdigest()[:8]
+COMPARED = Compared(PROOFS, _DIGESTS)

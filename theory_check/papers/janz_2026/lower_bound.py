@@ -1,0 +1,109 @@
+"""Theorem 4.2 and Lemmas I.1 and I.2: d/2 members are too few."""
+
+from itertools import product
+
+import numpy as np
+import scipy
+
+import theory_check as tc
+from theory_check.lemmas import check
+from theory_check.papers.janz_2026.evidence import DELTA, unit_ball
+from theory_check.papers.janz_2026.formulas import ridge_radius
+from theory_check.plots import Plot, Series, level, number, percent
+
+ROUNDING, ROUNDS = 1e-8, 10
+ONE_MORE = tc.Control("one-more", "k ≤ d/2 + 1", {"extra": 1}, drawn=True)
+CUBE = tc.Control("cube", "The arms are the corners of a cube", {"cube": True})
+ENOUGH = tc.Control("enough", "m = d", {"members": 4}, drawn=True)
+
+
+@check("monte-carlo", "Regret stays above n/4 with probability ≥ 1/2", ENOUGH)
+def linear(trial: tc.Trial, members: int = 2) -> tc.Outcome:
+    """P₀ is normal, so every θ* is as hard as any. A small γ̄ lets enough members learn quickly."""
+    rounds, policy = np.arange(1, trial.size(300, 1000, 2000)), tc.AdaptiveEnsemble(members, 0.2, 1)
+    runs = tc.simulate(unit_ball(4), policy, rounds[-1], 2500, trial.seed, checkpoints=rounds)
+    so_far = np.logical_and.accumulate(runs.regret_curve >= rounds / 4, axis=1)
+    series = [Series("m = d/2", rounds, so_far.mean(axis=0)), level("1/2", rounds, 0.5)]
+    caption = "The claim needs the blue line to stay above 1/2 for ever."
+    return tc.lemmas.probability_at_least(trial, so_far[:, -1], 0.5, "R_n ≥ n/4 throughout").having(
+        setting=f"d = 4, m = {members}, γ̄ = {policy.scale}, λ = 1, n ≤ {rounds[-1]:,}",
+        blind_spot="Later rounds, and a P₀ that is not normal. The engine removes rounding errors "
+        "by projecting on the span, so it takes Lemma I.1 for granted.",
+        plot=Plot("Runs with R_n ≥ n/4 so far", "n", "share", series, log_x=True, caption=caption),
+    )
+
+
+TOO_FEW = tc.Claim(
+    "too-few",
+    "With d/2 members, regret can be linear",
+    "Run Algorithm 1 on the unit ball with m ≤ d/2, any γ̄, λ > 0 and any law P₀ for the initial "
+    "draws ζʲ. Let X_t = 0 whenever θ_t = 0. There is a unit θ*, which depends on P₀ alone, such "
+    "that with probability at least 1/2, R_n ≥ n/4 for every n.",
+    [linear],
+    source="Theorem 4.2",
+    topic="the lower bound",
+    rests_on=["span", "projection"],
+)
+
+
+@check("property", "No arm leaves the span by more than rounding", CUBE)
+def distance(trial: tc.Trial, cube: bool = False) -> tc.Outcome:
+    """Algorithm 1 is written out, since the engine projects on the span and so could not fail."""
+    rng, cases = trial.rng(), {}
+    grid = product((2, 5, 12), (0.1, 1, 40), (1, 80), range(trial.size(3, 20, 100)))
+    for dim, inflation, lam, run in grid:
+        priors = rng.standard_normal((rng.integers(1, dim), dim))
+        gram, rewards, sums, arms = lam * np.eye(dim), np.zeros(dim), np.sqrt(lam) * priors, []
+        for _ in range(ROUNDS):
+            shift = inflation * ridge_radius(lam, DELTA, gram) * rng.choice(sums)
+            theta = np.linalg.solve(gram, rewards + shift)
+            arm = np.sign(theta) / np.sqrt(dim) if cube else theta / np.linalg.norm(theta)
+            gram += np.outer(arm, arm)
+            rewards += (arm[0] + rng.standard_normal()) * arm  # θ* is the first unit vector
+            sums += np.outer(rng.standard_normal(len(sums)), arm)
+            arms.append(arm)
+        farthest = np.linalg.norm(arms @ scipy.linalg.null_space(priors), axis=1).max()
+        cases[f"d = {dim}, γ̄ = {inflation}, λ = {lam}, run {run}"] = (farthest, ROUNDING)
+    return tc.provers.holds_throughout(cases, f"d ≤ 12, m < d, n = {ROUNDS}").having(
+        gist=f"In {len(cases):,} runs no arm left it by over {number(max(cases.values())[0], 2)}.",
+        blind_spot=f"A distance below {ROUNDING:g}, and long runs, in which rounding errors grow.",
+    )
+
+
+SPAN = tc.Claim(
+    "span",
+    "Arms stay in the initial draws' span",
+    "Run Algorithm 1 on the unit ball, with X_t = 0 whenever θ_t = 0. Almost surely, every X_t "
+    "lies in the span of the m initial draws ζʲ.",
+    [distance],
+    source="Lemma I.1",
+    topic="the span",
+)
+
+
+@check("exact", "The exact chance is at least 1/2", ONE_MORE)
+def chance(trial: tc.Trial, extra: int = 0) -> tc.Outcome:
+    dims = range(2, 61)
+    ranks = [(d, k) for d in dims for k in range(1, min(d // 2 + extra + 1, d))]
+    exact = {(d, k): scipy.special.betainc(k / 2, (d - k) / 2, 0.5) for d, k in ranks}
+    cases = {f"d = {d}, k = {k}": (0.5, exact[d, k]) for d, k in ranks}
+    least = [exact.get((d, d // 2 + extra), 0) for d in dims]
+    series = [Series("exact", dims, least, "points"), level("1/2", dims, 0.5)]
+    caption = "The claim needs no blue point to lie below 1/2. It is an equality at k = d/2."
+    return tc.provers.holds_throughout(cases, f"every d ≤ {dims[-1]} and k ≥ 1").having(
+        gist=f"The least chance in {len(cases):,} cases was {percent(min(least))}.",
+        blind_spot="Larger d. We take as known that the squared length is Beta(k/2, (d − k)/2).",
+        plot=Plot("The chance at the largest k", "dimension d", "chance", series, caption=caption),
+    )
+
+
+PROJECTION = tc.Claim(
+    "projection",
+    "A small subspace misses a random direction",
+    "Fix a subspace of ℝ^d of dimension k ≤ d/2. With probability at least 1/2, a uniformly random "
+    "unit vector has a projection on it of squared length at most 1/2.",
+    [chance],
+    source="Lemma I.2",
+    topic="a random direction",
+)
+CLAIMS = [TOO_FEW, SPAN, PROJECTION]

@@ -1,0 +1,156 @@
+"""Theorem 4.1 and Lemma 5.1: the regret of Algorithm 1."""
+
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+
+import theory_check as tc
+from theory_check.lemmas import check
+from theory_check.papers.janz_2026 import formulas
+from theory_check.papers.janz_2026.evidence import few_members, unable_to_refute, unit_ball
+from theory_check.papers.janz_2026.formulas import INFLATION, LAM, Array, ridge_radius
+from theory_check.plots import Plot, Series, level, number, percent, spread
+
+DIM, DELTA = 2, 0.05
+CONSTANT = 28_000
+"""Ours: 2γ̄/p = 800, Lemma G.1 gives 10, and the brackets differ by at most √12 if δ < 1/4."""
+QUARTER = tc.Control("quarter", "The exponent 1/4", {"exponent": 0.25}, seconds=8)
+LINEAR = tc.Control("linear", "The exponent 1", {"exponent": 1})
+SMALLER = tc.Control("smaller", "C = 7,000", {"factor": 7000})
+
+
+def play(trial: tc.Trial, dim: int, policy: tc.AdaptiveEnsemble, rounds: Any, runs: int) -> tc.Runs:
+    """Algorithm 1 on the unit ball, with β_{t−1} observed at these rounds."""
+
+    def radius(state: tc.RunState) -> float:
+        return ridge_radius(policy.lam, DELTA, state.gram)
+
+    game = (unit_ball(dim), policy, rounds[-1], runs, trial.seed, trial.workers)
+    return tc.simulate(*game, checkpoints=rounds, observe=radius)
+
+
+def least_bound(horizons: Array, inflation: float, lam: float) -> tuple[Array, float]:
+    """Lemma 5.1's bound at the least β, and the last of these n at which it is 2n or more."""
+    bound = ridge_radius(lam, DELTA) * formulas.explicit_bound(DIM, horizons, lam, DELTA, inflation)
+    return bound, float(horizons[bound >= 2 * horizons].max())
+
+
+@check("monte-carlo", "At the theorem's constants, R_n/β grows at most as √n", QUARTER, seconds=8)
+def horizon(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
+    """Perturbations of size γ̄β drown the rewards until n is near 8(γ̄β)², some millions."""
+    rounds = np.array([1e4, 1e5, 2e6, trial.size(4e6, 6e6, 16e6)])
+    policy = tc.AdaptiveEnsemble(formulas.theorem_members(DIM, rounds[-1], DELTA), delta=DELTA)
+    runs, span = play(trial, DIM, policy, rounds, runs=3), np.geomspace(1e4, 1e15, 999)
+    over_beta = runs.regret_curve / runs.observed
+    slope = tc.stats.fit_slope(rounds[-2:], list(over_beta.T[-2:]))
+    bound, useless = least_bound(span, INFLATION, LAM)
+    times = np.interp(rounds[-1], span, bound) / runs.regret.mean()
+    series = [Series("mean regret", rounds, runs.regret_curve.mean(axis=0), "points")]
+    series += [Series("Lemma 5.1", span, bound, "limit"), Series("2n", span, 2 * span)]
+    caption = "No regret exceeds 2n, so the bound says something only where it is below that line."
+    return tc.stats.exponent_at_most(slope, exponent, "n").having(
+        setting=f"the unit ball, d = {DIM}, δ = {DELTA}, γ̄ = {INFLATION}, λ = {LAM}, "
+        f"m = {policy.members:,}, n = {rounds[-2]:,.0f} and {rounds[-1]:,.0f} in the same runs",
+        gist=f"At d = {DIM}, regret over β grew with exponent {slope.value:.2f} in n. The proof's "
+        f"explicit bound was {number(times, 2)} times the regret, and exceeds the trivial 2n until "
+        f"n = {number(useless, 2)}.",
+        blind_spot="No finite run can refute a bound with an unnamed constant. This sees a mean on "
+        "one problem. The exponent of d is tested only at γ̄ = λ = 1, under Lemma 5.1.",
+        plot=Plot("Regret against the explicit bound", "n", "regret", series, True, True, caption),
+    )
+
+
+@check("property", f"Lemma 5.1's bound implies this one, with our C = {CONSTANT:,}", SMALLER)
+def constant(trial: tc.Trial, factor: float = CONSTANT) -> tc.Outcome:
+    def sides(case: tuple[int, float, float, float]) -> tuple[float, float]:
+        dim, longer, larger, rarer = case
+        at = (dim, round(max(2, dim) * 10**longer), LAM * 10**larger, 0.25 / 10**rarer)
+        return formulas.explicit_bound(*at, INFLATION), factor * formulas.theorem_shape(*at)
+
+    cases = st.tuples(st.integers(1, 1000), st.floats(0, 15), st.floats(0, 6), st.floats(0, 12))
+    outcome = tc.lemmas.search(trial, cases, sides, trial.size(100, 500, 2000))
+    return outcome.having(setting="d ≤ 1,000, and many powers of ten in n, λ and δ")
+
+
+REGRET = tc.Claim(
+    "regret",
+    "d·log n members match Thompson sampling's rate",
+    r"""
+Run Algorithm 1 with standard normal perturbations, γ̄ = 40, λ ≥ 80 and m ≥ 2000·d·log(n/δ), where
+n ≥ max(2, d) and 0 < δ < 1/4. The arms are a closed subset of the unit ball, ‖θ*‖ ≤ 1, and the
+noise is 1-sub-Gaussian given the past. For a universal C, with probability 1 − 4δ,
+
+$$
+R_n \le C\beta_{n-1}\sqrt{d\log\frac{n}{\delta}}
+\left(\sqrt{dn\log\left(1 + \frac{n}{d\lambda}\right)}
++ \sqrt{\left(\frac{n}{\lambda} + 1\right)\log\frac{\sqrt{n/\lambda + 1}}{\delta}}\right).
+$$
+""",
+    [horizon, constant],
+    source="Theorem 4.1",
+    topic="the regret",
+    rests_on=["reduction", "all-directions", "radius-bound"],
+)
+
+
+@check("monte-carlo", "R_t passes β√(2dt·log(1 + t/(dλ))) with probability ≤ 4δ", few_members(1))
+def stronger(trial: tc.Trial, members: int = 200 * DIM) -> tc.Outcome:
+    """The lemma names no m. This one is far below n, so members are reused."""
+    rounds = np.unique(np.geomspace(1, trial.size(2e4, 5e4, 3e5), 25).round())
+    runs = play(trial, DIM, tc.AdaptiveEnsemble(members, 1, 1, delta=DELTA), rounds, runs=100)
+    used = runs.regret_curve / runs.observed / formulas.leading_term(DIM, rounds, 1)
+    outcome = tc.lemmas.probability_at_most(trial, used.max(axis=1) > 1, 4 * DELTA, "R_t passed it")
+    _, useless = least_bound(np.geomspace(2, 1e15, 999), 1, 1)
+    series = [spread("median and range", rounds, used), level("the stronger bound", rounds, 1)]
+    caption = "The stronger bound needs four fifths of the blue runs to stay below 1."
+    return unable_to_refute(outcome).having(
+        setting=f"the unit ball, d = {DIM}, γ̄ = λ = 1, δ = {DELTA}, m = {members}, "
+        f"n = {rounds[-1]:,.0f}, seen in {len(rounds)} rounds",
+        gist=f"At p = 1/10 the printed bound exceeds 2n until n = {number(useless, 2)}, so we test "
+        f"a stronger one, its first root times β. Regret reached {percent(used.max())} of that.",
+        blind_spot="The printed constants, and the hypothesis on shares, which this run does not "
+        "observe. A failure of the stronger bound would not refute the lemma.",
+        plot=Plot("Regret over a stronger bound", "t", "ratio", series, True, caption=caption),
+    )
+
+
+@check("monte-carlo", "Regret grows at most as d^{3/2}", LINEAR)
+def dimension(trial: tc.Trial, exponent: float = 1.5) -> tc.Outcome:
+    dims, rounds, runs = (8, 16), [trial.size(2e4, 5e4, 1e5)], trial.size(4, 8, 12)
+    policies = {dim: tc.AdaptiveEnsemble(200 * dim, 1, 1, delta=DELTA) for dim in dims}
+    regrets = [play(trial.branch(dim), dim, policies[dim], rounds, runs).regret for dim in dims]
+    return tc.stats.exponent_at_most(tc.stats.fit_slope(dims, regrets), exponent, "d").having(
+        setting=f"the unit ball, d = 8 and 16, γ̄ = λ = 1, m = 200d, n = {rounds[0]:,.0f}",
+        blind_spot="Larger d, and longer runs. The ceiling of 2n lowers a short run's exponent.",
+    )
+
+
+REDUCTION = tc.Claim(
+    "reduction",
+    "A steady share of members bounds regret",
+    r"""
+Run Algorithm 1 with standard normal perturbations and γ̄, λ ≥ 1. Let E_t(u, c) be the share of
+members with ⟨u, Sʲ⟩ ≥ c‖u‖_V before round t. Suppose that with probability 1 − δ, E_t(u, 1/γ̄) ≥ p
+for all unit u and t ≤ n, where 0 < p, δ < 1. Then with probability 1 − 4δ, for all t ≤ n,
+
+$$
+R_t \le \frac{2\bar\gamma}{p}\gamma_{t-1}^{\delta/n}\beta_{t-1}
+\left(2\sqrt{2dt\log\left(1 + \frac{t}{d\lambda}\right)}
++ \sqrt{2\left(\frac{4t}{\lambda} + 1\right)\log\frac{\sqrt{4t/\lambda + 1}}{\delta}}\right).
+$$
+
+Here γ_t^α = √d + 2√(2·log(4/α) + d·log(1 + t/(λd))).
+""",
+    [stronger, dimension],
+    source="Lemma 5.1",
+    topic="shares to regret",
+    rests_on=["theorem-a-1", "lemma-3-1", "tail-bounds"],
+    remarks=[
+        lambda: (
+            "Appendix A defines its event E* with the radius b, and then uses the smaller β on "
+            "it. Lemma 3.1's event has that radius and the same probability, and seems to be meant."
+        )
+    ],
+)
+CLAIMS = [REGRET, REDUCTION]
