@@ -5,7 +5,8 @@ from theory_check.papers import formal
 from theory_check.papers.janz_2026 import arithmetic, brownian, cited, lower_bound, regret, shares
 
 COMPARED = tc.provers.Compared(
-    formal.PROOFS, {"Definitions.v": "711b8d37", "tail-bounds": "", "all-directions": ""}
+    formal.PROOFS,
+    {"Definitions.v": "711b8d37", "tail-bounds": "5d6f1318", "all-directions": "1e1f1729"},
 )
 _MODULES = (regret, lower_bound, shares, brownian, arithmetic, cited)
 

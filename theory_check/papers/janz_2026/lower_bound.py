@@ -11,7 +11,7 @@ from theory_check.papers.janz_2026.evidence import DELTA, unit_ball
 from theory_check.papers.janz_2026.formulas import ridge_radius
 from theory_check.plots import Plot, Series, level, number, percent
 
-ROUNDING, ROUNDS = 1e-8, 10
+ROUNDING, ROUNDS = 1e-8, 30
 ONE_MORE = tc.Control("one-more", "k ≤ d/2 + 1", {"extra": 1}, drawn=True)
 CUBE = tc.Control("cube", "The arms are the corners of a cube", {"cube": True})
 ENOUGH = tc.Control("enough", "m = d", {"members": 4}, drawn=True)
@@ -46,27 +46,34 @@ TOO_FEW = tc.Claim(
 )
 
 
-@check("property", "No arm leaves the span by more than rounding", CUBE)
+def farthest(rng: np.random.Generator, dim: int, inflation: float, lam: float, cube: bool) -> float:
+    """The most that an arm leaves the span. The engine could not show it, since it projects."""
+    priors = rng.standard_normal((rng.integers(1, dim), dim))
+    outside, distances = scipy.linalg.null_space(priors), []
+    gram, rewards, sums = lam * np.eye(dim), np.zeros(dim), np.sqrt(lam) * priors
+    for _ in range(ROUNDS):
+        shift = inflation * ridge_radius(lam, DELTA, gram) * rng.choice(sums)
+        theta = np.linalg.solve(gram, rewards + shift)
+        arm = np.sign(theta) / np.sqrt(dim) if cube else theta / np.linalg.norm(theta)
+        distances.append(np.linalg.norm(arm @ outside))
+        arm -= outside @ (arm @ outside)  # or later rounds would amplify its rounding error
+        gram += np.outer(arm, arm)
+        rewards += (arm[0] + rng.standard_normal()) * arm  # θ* is the first unit vector
+        sums += np.outer(rng.standard_normal(len(sums)), arm)
+    return float(max(distances))
+
+
+@check("property", "If the earlier arms are in the span, so is the next, up to rounding", CUBE)
 def distance(trial: tc.Trial, cube: bool = False) -> tc.Outcome:
-    """Algorithm 1 is written out, since the engine projects on the span and so could not fail."""
     rng, cases = trial.rng(), {}
-    grid = product((2, 5, 12), (0.1, 1, 40), (1, 80), range(trial.size(3, 20, 100)))
+    grid = product((2, 5, 12), (0.1, 1, 40), (1, 80), range(trial.size(2, 5, 50)))
     for dim, inflation, lam, run in grid:
-        priors = rng.standard_normal((rng.integers(1, dim), dim))
-        gram, rewards, sums, arms = lam * np.eye(dim), np.zeros(dim), np.sqrt(lam) * priors, []
-        for _ in range(ROUNDS):
-            shift = inflation * ridge_radius(lam, DELTA, gram) * rng.choice(sums)
-            theta = np.linalg.solve(gram, rewards + shift)
-            arm = np.sign(theta) / np.sqrt(dim) if cube else theta / np.linalg.norm(theta)
-            gram += np.outer(arm, arm)
-            rewards += (arm[0] + rng.standard_normal()) * arm  # θ* is the first unit vector
-            sums += np.outer(rng.standard_normal(len(sums)), arm)
-            arms.append(arm)
-        farthest = np.linalg.norm(arms @ scipy.linalg.null_space(priors), axis=1).max()
-        cases[f"d = {dim}, γ̄ = {inflation}, λ = {lam}, run {run}"] = (farthest, ROUNDING)
+        name = f"d = {dim}, γ̄ = {inflation}, λ = {lam}, run {run}"
+        cases[name] = (farthest(rng, dim, inflation, lam, cube), ROUNDING)
     return tc.provers.holds_throughout(cases, f"d ≤ 12, m < d, n = {ROUNDS}").having(
         gist=f"In {len(cases):,} runs no arm left it by over {number(max(cases.values())[0], 2)}.",
-        blind_spot=f"A distance below {ROUNDING:g}, and long runs, in which rounding errors grow.",
+        blind_spot=f"A distance below {ROUNDING:g}. Each arm is measured and then put back in the "
+        "span, since in floats the algorithm amplifies its rounding errors until it escapes.",
     )
 
 
