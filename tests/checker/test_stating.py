@@ -103,6 +103,34 @@ def test_a_statement_that_holds_only_for_scalars_is_refuted_with_a_true_witness(
 
 
 @pytest.mark.parametrize(
+    ("ranges", "function"),
+    [
+        ({"V": positive_definite()}, lambda V: trace(V) <= 10 * largest_eigenvalue(V)),  # d > 10
+        ({"x": vector(2)}, lambda x: norm(x) <= 10**5),
+        ({"V": positive_definite(2)}, lambda V: 10**5 * least_eigenvalue(V) >= 1),
+        ({"V": positive_definite(2, at_least=0.1)}, lambda V: 10 * least_eigenvalue(V) > 1),
+        (
+            {"x": vector("n"), "y": vector("d")},
+            lambda x, y, n, d: sympy.Trace(Identity(n)) <= 2 * sympy.Trace(Identity(d)),
+        ),
+    ],
+)
+def test_a_statement_about_arrays_that_fails_only_at_an_extreme_is_refuted(ranges, function):
+    assert judged(inequality(**ranges), function).verdict == "refuted"
+
+
+def test_a_witness_is_clear_and_its_sides_are_shown_unscaled():
+    outcome = judged(inequality(x=between(0, 3)), lambda x: x <= 2 * log(1 + x)).outcome
+    x = float(outcome.witness["x"])
+    assert x > 1.01 * 2 * math.log1p(x)
+    assert (outcome.margin.found, outcome.margin.most) == pytest.approx(
+        (x, 2 * math.log1p(x)), rel=1e-5
+    )
+    narrow = judged(inequality(x=between(0, 1)), lambda x: x <= 1 - sympy.Rational(1, 10**9))
+    assert narrow.outcome.witness["the sides"][1] == "0.999999999"
+
+
+@pytest.mark.parametrize(
     ("span", "function", "verdict"),
     [
         (nonnegative, lambda x: log(1 + x) < x, "refuted"),
@@ -181,6 +209,21 @@ def test_a_sampler_that_returns_numbers_gets_no_verdict():
     result = judged(tail(at_most=0.5), lambda rng, runs: rng.random(runs))
     assert result.verdict == "inconclusive"
     assert "one bool for each" in result.summary
+
+
+def test_a_sampler_with_a_seed_of_its_own_gets_no_verdict():
+    bound = tail(at_most=0.6)
+    result = judged(bound, lambda rng, runs: np.random.default_rng(0).random(runs) < 0.5)
+    assert result.verdict == "inconclusive"
+    assert "randomness from rng" in result.summary
+    assert (
+        judged(bound, lambda rng, runs: rng.spawn(1)[0].random(runs) < 0.5).verdict == "supported"
+    )
+
+
+def test_a_tiny_bound_is_reported_as_it_was_stated():
+    result = judged(tail(at_most=1e-20), lambda rng, runs: rng.random(runs) < 0.1)
+    assert "allows 1e-20" in result.summary
 
 
 def test_lemmas_are_checks_of_a_larger_claim():

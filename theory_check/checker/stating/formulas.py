@@ -20,8 +20,11 @@ from theory_check.checker.stating import matrices
 from theory_check.checker.stating.constants import Values
 from theory_check.checker.stating.ranges import Arrays, Numbers, Range
 
-MORE_SIZES = 3
-"""A vector's length is searched from its least value to this many above, unless it has an end."""
+_MORE_SIZES, _LARGE_SIZE = 3, 16
+"""A size with no end is searched to this many above its least value, and at one large value.
+
+A factor of d that was dropped hides behind a slack constant while d is small.
+"""
 
 _BITS = 128
 _ASSUMED: ContextVar[list[sympy.Basic]] = ContextVar("assumed")
@@ -72,7 +75,7 @@ def examples(ranges: Mapping[str, Range]) -> st.SearchStrategy[Example]:
     return example()
 
 
-def sizes(ranges: Mapping[str, Range]) -> dict[str, range]:
+def sizes(ranges: Mapping[str, Range]) -> dict[str, list[int]]:
     """The values that are searched of each named size of an array."""
     found = {}
     for name in (
@@ -81,9 +84,10 @@ def sizes(ranges: Mapping[str, Range]) -> dict[str, range]:
         size = ranges[name]
         if not (isinstance(size, Numbers) and size.whole and size.low is not None and size.low > 0):
             raise InputError(f"{name} is a size, so its range must be integers from 1 or more")
-        if (most := size.high or size.low + MORE_SIZES) > 20:
+        if (most := size.high or size.low + _MORE_SIZES) > 20:
             raise InputError(f"{name} is searched up to {most}, and the limit for a size is 20")
-        found[name] = range(int(size.low), int(most) + 1)
+        large = [_LARGE_SIZE] if size.high is None and most < _LARGE_SIZE else []
+        found[name] = [*range(int(size.low), int(most) + 1), *large]
     return found
 
 
@@ -164,8 +168,11 @@ class Formula:
         parts = [
             each for each in (*self.premises, self.conclusion) if isinstance(each, sympy.Basic)
         ]
-        found = [term for part in parts for term in matrices.numbers_in(part)]
-        return {term: sympy.Symbol(str(term), real=True) for term in found}
+        names: dict[sympy.Expr, str] = {}
+        for term in dict.fromkeys(term for part in parts for term in matrices.numbers_in(part)):
+            # Terms may print alike, since every identity matrix is I.
+            names[term] = str(term) + "′" * [*map(str, names)].count(str(term))
+        return {term: sympy.Symbol(name, real=True) for term, name in names.items()}
 
     @cached_property
     def _symbols(self) -> dict[sympy.Expr, sympy.Expr]:
@@ -198,17 +205,13 @@ class Formula:
                 return None
 
     def values(self, example: Example) -> list[str]:
-        """The two sides at an example, in the order in which they were written."""
+        """The two sides at an example, in their written order, and with digits to tell them apart."""
         with flint.ctx.workprec(_BITS):
             balls = [
                 enclose(term, self._point(example)) for term in self.implication.conclusion.args
             ]
-        return [
-            f"{float(each.mid()):.6g}"
-            if 1e-300 < abs(each.mid()) < 1e300
-            else each.str(6, radius=False)
-            for each in balls
-        ]
+        shown = [[_decimal(each, digits) for each in balls] for digits in range(6, 16)]
+        return next((pair for pair in shown if pair[0] != pair[1]), shown[0])
 
     def _point(self, example: Example) -> Point:
         point = {self._symbols[sympy.Symbol(n)]: value for n, value in example.numbers.items()}
@@ -226,6 +229,12 @@ class Formula:
             is_ball = isinstance(value, flint.arb)
             point[symbol] = value if is_ball else sympy.Rational(int(value.p), int(value.q))
         return point
+
+
+def _decimal(ball: flint.arb, digits: int) -> str:
+    if 1e-300 < abs(ball.mid()) < 1e300:
+        return f"{float(ball.mid()):.{digits}g}"
+    return str(ball.str(digits, radius=False))
 
 
 def _sides(conclusion: sympy.Rel, point: Point) -> Sides:

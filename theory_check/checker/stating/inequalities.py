@@ -1,14 +1,16 @@
 """An inequality that is written once, and is displayed, proved and searched."""
 
 import inspect
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import hypothesis
 import sympy
 
 from theory_check.checker.errors import InputError
-from theory_check.checker.model import Cost, Outcome, Trial, Verdict
+from theory_check.checker.model import Cost, Margin, Outcome, Trial, Verdict
 from theory_check.checker.provers import smt
 from theory_check.checker.provers.evaluation import UndefinedError
 from theory_check.checker.search import properties
@@ -22,12 +24,13 @@ from theory_check.checker.stating.constants import (
     with_sharpest,
 )
 from theory_check.checker.stating.formulas import Example, Formula, Sides, examples, sizes
-from theory_check.checker.stating.lemma import Lemma, displayed, latex, listed, name_of
+from theory_check.checker.stating.lemma import Lemma, displayed, latex, name_of
 from theory_check.checker.stating.ranges import Arrays, Numbers, Range, integers
-from theory_check.checker.words import counted, percent, verbatim
+from theory_check.checker.words import counted, listed, percent, verbatim
 
 _SHARES = sympy.S("1/10, 1/2, 9/10, 999/1000")
 _MARGINS = sympy.S("1/10, 1, 10, 1000")
+_CLEAR_GAP = Fraction(1, 100)
 
 
 def inequality(*misplaced: object, **ranges: Range) -> Callable[[Callable[..., object]], Lemma]:
@@ -94,7 +97,7 @@ class _Inequality:
 
     @property
     def domain(self) -> str:
-        return "all " + listed(each.words(name) for name, each in self.ranges.items())
+        return "all " + listed([each.words(name) for name, each in self.ranges.items()])
 
     def formula(self, moved: Values) -> Formula:
         stated = {name: each.value for name, each in self.constants.items()}
@@ -186,7 +189,7 @@ class _Judge:
         return proof
 
     def _search(self, formula: Formula, count: int = 0, shrink: bool = True) -> Outcome:
-        violations: list[Example] = []
+        violations: dict[Example, Fraction] = {}
         gaps: list[str] = []
 
         def sides(example: Example) -> Sides:
@@ -198,7 +201,7 @@ class _Judge:
             if found is None:
                 hypothesis.reject()
             if found.left > found.right:
-                violations.append(example)
+                violations[example] = found.left - found.right
             return found
 
         count = count or self.trial.size(100, 200, 1000)
@@ -206,8 +209,10 @@ class _Judge:
             self.trial, examples(formula.ranges), sides, count, shrink=shrink
         )
         if violations:
-            self.witnesses.append(violations[-1])  # the simplest
-            return self._refutation(formula, violations[-1]).having(margin=outcome.margin)
+            # The last is the simplest, but shrinking ends where the sides all but meet.
+            clear = min(max(violations.values()), _CLEAR_GAP)
+            self.witnesses.append([each for each, gap in violations.items() if gap >= clear][-1])
+            return self._refutation(formula, self.witnesses[-1])
         if gaps:
             return Outcome(
                 Verdict.INCONCLUSIVE, f"{gaps[0]} No premise rules that out.", self.domain
@@ -219,17 +224,18 @@ class _Judge:
         summary = f"It held in {counted(tried, 'example')}."
         if outcome.closeness and not isinstance(formula.conclusion, sympy.Eq):
             summary += f" In the closest, one side was {percent(outcome.closeness)} of the other."
-        limits = [f"at {name} above {each[-1]}" for name, each in sizes(formula.ranges).items()]
-        unseen = ["A search can miss a violation in a narrow region", "beyond 1e6", *limits]
-        return outcome.having(
-            summary=summary, setting=self.domain, blind_spot=", or ".join(unseen) + "."
-        )
+        unseen = "A search can miss a violation in a narrow region, beyond 1e6 or within 1e-6 of 0."
+        for name, values in sizes(formula.ranges).items():
+            unseen += f" It tried only {name} = {listed([*map(str, values)])}."
+        return outcome.having(summary=summary, setting=self.domain, blind_spot=unseen)
 
     def _refutation(self, formula: Formula, example: Example) -> Outcome:
         left, right = formula.values(example)
         summary = f"It fails at {_at(example)}, where the sides are {left} and {right}."
         witness = {**example.describe(), "the sides": [left, right]}
-        return Outcome(Verdict.REFUTED, summary, self.domain, witness=witness)
+        allowed, found = sorted([float(left), float(right)])
+        margin = Margin(found, most=allowed) if math.isfinite(found - allowed) else None
+        return Outcome(Verdict.REFUTED, summary, self.domain, witness=witness, margin=margin)
 
 
 def _violates(formula: Formula, example: Example) -> bool:

@@ -1,7 +1,7 @@
 """Checks that are made from a function. A lemma can stand as a claim by itself."""
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -53,11 +53,6 @@ def name_of(function: Callable[..., object]) -> str:
     if not inspect.isfunction(function) or function.__name__ == "<lambda>":
         raise InputError(f"a lemma is a function made by def, which names it, and not {function!r}")
     return function.__name__.strip("_").replace("_", "-").lower()
-
-
-def listed(items: Iterable[str]) -> str:
-    *most, last = items
-    return f"{', '.join(most)} and {last}" if most else last
 
 
 def latex(term: sympy.Basic) -> str:

@@ -127,8 +127,7 @@ class Arithmetic:
             raise UndecidedError(f"{term} is of a matrix that is not rational")
         if first != first.transpose():
             raise UndefinedError(term)
-        roots = [root.real for root, _ in first.charpoly().complex_roots()]
-        return reduce(flint.arb.min if term.end == "min" else flint.arb.max, roots)
+        return _largest_eigenvalue(first) if term.end == "max" else -_largest_eigenvalue(-first)
 
     def matrix(self, term: sympy.Expr) -> Matrix | Scalar:
         if not isinstance(term, sympy.MatrixExpr):
@@ -157,6 +156,16 @@ class Arithmetic:
 
     def _count(self, term: sympy.Expr) -> int:
         return int(self.scalar(term))
+
+
+def _largest_eigenvalue(symmetric: flint.fmpq_mat) -> Scalar:
+    """Exact where it is rational, since a ball cannot show a tie."""
+    _, factors = symmetric.charpoly().factor()
+    exact = [-each[0] / each[1] for each, _ in factors if each.degree() == 1]
+    balls = [r.real for each, _ in factors if each.degree() > 1 for r, _ in each.complex_roots()]
+    if exact and all(ball < max(exact) for ball in balls):
+        return max(exact)
+    return reduce(flint.arb.max, map(flint.arb, exact + balls))
 
 
 def _alike(*parts: Matrix | Scalar) -> list[Matrix | Scalar]:

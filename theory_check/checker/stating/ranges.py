@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Literal, TypeAlias
 
 import flint
@@ -19,7 +20,9 @@ Size: TypeAlias = int | str
 _STEPS = 10_000
 _PLACES = st.integers(-_STEPS, _STEPS).map(lambda step: step / _STEPS)
 _AT_THE_END = 0.9
-_SCALES = st.sampled_from([flint.fmpq(10) ** power for power in (0, 1, -1, 3, -3)])
+_SCALES = st.sampled_from([flint.fmpq(10) ** power for power in (0, 1, -1, 3, -3, 6, -6)])
+_MOST_ENTRIES = 37
+"""A larger matrix repeats these. The number is prime, so its rows still differ."""
 
 
 def _spelt(name: str) -> str:
@@ -117,7 +120,8 @@ class Arrays:
 
     def example(self, draw: st.DrawFn, sizes: Mapping[str, int]) -> flint.fmpq_mat:
         rows, columns = (sizes[n] if isinstance(n, str) else n for n in (self.rows, self.columns))
-        entries = [draw(st.integers(-100, 100)) for _ in range(rows * columns)]
+        drawn = [draw(st.integers(-100, 100)) for _ in range(min(rows * columns, _MOST_ENTRIES))]
+        entries = list(islice(cycle(drawn), rows * columns))
         array = flint.fmpq_mat(rows, columns, entries) / 100
         if self.kind == "ball":
             length = (

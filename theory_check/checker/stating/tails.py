@@ -26,11 +26,11 @@ from theory_check.checker.stating.constants import (
     setting_of,
     with_sharpest,
 )
-from theory_check.checker.stating.lemma import Lemma, displayed, latex, listed, name_of
+from theory_check.checker.stating.lemma import Lemma, displayed, latex, name_of
 from theory_check.checker.statistics import rates
 from theory_check.checker.statistics.rates import Tally
 from theory_check.checker.validation import require_count
-from theory_check.checker.words import number, percent, verbatim
+from theory_check.checker.words import listed, number, percent
 
 Sampler: TypeAlias = Callable[..., ArrayLike]
 Bound: TypeAlias = Number | Callable[..., Number]
@@ -81,7 +81,7 @@ def tail(
             controls_for(test.constants, "The bound, tightened until it fails"),
             display=displayed(
                 sampler,
-                "" if sampler.__doc__ else f"The event is {verbatim(sampler.__name__)}.",
+                "" if sampler.__doc__ else f"The event is “{name.replace('-', ' ')}”.",
                 rf"\Pr(\text{{this event}}) {sign} {latex(formula)}",
                 where + f"It is tested at {test.scope}." * bool(axes),
             ),
@@ -109,6 +109,11 @@ def _named(cell: Cell) -> str:
 
 def _wanted(function: Callable[..., object], offered: Cell) -> dict[str, object]:
     return {n: offered[n] for n in inspect.signature(function).parameters if n in offered}
+
+
+def _progress(rng: np.random.Generator) -> str:
+    """Changes with each draw, and with each generator that is spawned."""
+    return repr((rng.bit_generator.state, rng.bit_generator.seed_seq))
 
 
 @dataclass(frozen=True)
@@ -149,7 +154,7 @@ class _Tail:
     @property
     def scope(self) -> str:
         axes = [f"{name} = {', '.join(map(_label, values))}" for name, values in self.axes.items()]
-        return listed(axes) if axes else ""
+        return listed(axes)
 
     def values(self, moved: Values) -> dict[str, sympy.Expr]:
         return {name: each.value for name, each in self.constants.items()} | dict(moved)
@@ -241,12 +246,16 @@ class _Runs:
         arguments = _wanted(sampler, {**self.cells[name], **constants})
         for start in range(0, runs, _BATCH):
             size = min(_BATCH, runs - start)
+            before = _progress(rng)
             flags = np.asarray(sampler(rng, size, **arguments))
             if flags.dtype != bool or flags.shape != (size,):
                 raise TypeError(
                     f"{sampler.__name__} must return one bool for each of {size} runs, "
                     f"not {flags.dtype} {flags.shape}"
                 )
+            if flags.any() and not flags.all() and _progress(rng) == before:
+                # With a seed of its own, every batch would be the same runs, counted again.
+                raise TypeError(f"{sampler.__name__} must take its randomness from rng")
             hits += int(np.count_nonzero(flags))
         return Tally(hits, runs)
 
@@ -264,7 +273,7 @@ class _Runs:
         for name, tally in self._tallies(moved).items():
             limit, error = self.tail.limit(self.cells[name], moved), self.branches[name].false_alarm
             if self.tail.is_ceiling:
-                part = rates.at_most(tally, max(share * limit, 1e-15), error, "it occurred")
+                part = rates.at_most(tally, max(share * limit, 1e-300), error, "it occurred")
             else:
                 floor = min(limit + (1 - share) * (1 - limit), 1 - 1e-15)
                 part = rates.at_least(tally, floor, error, "it occurred")
