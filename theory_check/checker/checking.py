@@ -24,6 +24,7 @@ from theory_check.checker.results import (
 )
 from theory_check.checker.tasks import Task
 from theory_check.checker.well_formed import require_claims
+from theory_check.checker.words import listed
 
 
 def instances(claim: Claim, check: Check, plan: Plan) -> dict[str, Hashable]:
@@ -56,6 +57,17 @@ def _control_name(claim: Claim, check: Check, control: Control) -> str:
     return f"{claim.id}.{check.id}/{control.id}"
 
 
+def _moved_controls(check: Check, plan: Plan) -> list[Control]:
+    """Those that belong to one of the paper's problems, tried again at the user's."""
+    problems = check.problems(plan) if check.problems else {}
+    return [
+        replace(control, id=f"{control.id}@{label}", setting=setting)
+        for label, setting in problems.items()
+        for control in check.controls
+        if setting == plan.setting and control.setting not in (None, *problems.values())
+    ]
+
+
 def check_tasks(claim: Claim, check: Check, plan: Plan) -> Iterator[Task]:
     """The check at each of its settings, and then its controls."""
     settings, in_coq = instances(claim, check, plan), check.kind in COQ_KINDS
@@ -67,6 +79,11 @@ def check_tasks(claim: Claim, check: Check, plan: Plan) -> Iterator[Task]:
         task = Task.planned(name, check.test, plan, control.setting, check.false_alarm)
         cost = Cost(control.seconds)
         yield replace(task, changes=control.changes, cost=cost, local=in_coq, threaded=in_coq)
+    for control in _moved_controls(check, plan):
+        name = _control_name(claim, check, control)
+        task = Task.planned(name, check.test, plan, control.setting, check.false_alarm)
+        trial = replace(task.trial, brief=True)
+        yield replace(task, trial=trial, changes=control.changes, cost=check.cost(trial))
 
 
 def erratum_task(erratum: Erratum, plan: Plan) -> Task:
@@ -81,13 +98,19 @@ def claim_tasks(claims: Sequence[Claim], plan: Plan) -> list[Task]:
 
 
 def check_result(
-    claim: Claim, check: Check, name: str, setting: Hashable, outcomes: Mapping[str, Outcome]
+    claim: Claim, check: Check, name: str, plan: Plan, outcomes: Mapping[str, Outcome]
 ) -> CheckResult:
-    controls = [
-        ControlResult(control, outcomes[_control_name(claim, check, control)])
-        for control in check.controls
-    ]
-    return CheckResult(name, check, setting, outcomes[name], controls)
+    """A control that is caught at its own problem, and not at the user's, is a blind spot."""
+    controls, moved = (
+        [ControlResult(each, outcomes[_control_name(claim, check, each)]) for each in group]
+        for group in (check.controls, _moved_controls(check, plan))
+    )
+    outcome = outcomes[name]
+    if outcome.verdict.is_support and (missed := [each for each in moved if not each.caught]):
+        names = listed([f"“{each.control.description}”" for each in missed])
+        outcome = outcome.having(summary=f"{outcome.summary} At this problem it missed {names}.")
+    controls += [each for each in moved if each.caught]
+    return CheckResult(name, check, instances(claim, check, plan)[name], outcome, controls)
 
 
 def claim_results(
@@ -98,9 +121,9 @@ def claim_results(
     results: dict[str, ClaimResult] = {}
     for claim in (by_id[name] for name in order if name in by_id):
         checks = [
-            check_result(claim, check, name, setting, outcomes)
+            check_result(claim, check, name, plan, outcomes)
             for check in claim.checks
-            for name, setting in instances(claim, check, plan).items()
+            for name in instances(claim, check, plan)
         ]
         premises = {name: results[name] for name in claim.rests_on if name in results}
         errata = [ErratumResult(each, outcomes[erratum_name(each)]) for each in claim.errata]

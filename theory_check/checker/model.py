@@ -137,6 +137,8 @@ class Trial:
     setting: Any = None
     workers: Workers = field(default_factory=Workers)
     store: Store | None = None
+    brief: bool = False
+    """Whether dear runs may be few, as for a control at the user's own problem."""
 
     def branch(self, *names: object) -> Self:
         """The same trial with independent streams, keyed by `names`."""
@@ -181,6 +183,15 @@ class Cost:
     """Whether the test can use several workers."""
     simulates: bool = False
     """Whether it is sure to play the engine, which is then worth compiling before any test runs."""
+
+    def __add__(self, other: "Cost") -> "Cost":
+        """One after the other."""
+        return Cost(
+            self.seconds + other.seconds,
+            max(self.memory, other.memory),
+            self.divisible and other.divisible,
+            self.simulates or other.simulates,
+        )
 
 
 @dataclass(frozen=True)

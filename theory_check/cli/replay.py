@@ -82,7 +82,7 @@ def _replay_check(
     with hire(options) as workers:
         approve(tasks, workers, options)
         outcomes = {each.task: each.outcome for each in run_with_progress(tasks, workers)}
-    result = check_result(claim, check, name, settings[name], outcomes)
+    result = check_result(claim, check, name, programme.plan, outcomes)
     if not recorded or Verdict.NOT_RUN in (recorded["verdict"], result.verdict):
         print(f"{name}: {result.verdict}. {result.summary} Nothing is compared with the report.")
         return exit_status([result.verdict])

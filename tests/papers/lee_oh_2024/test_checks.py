@@ -42,7 +42,7 @@ def test_the_check_holds_and_catches_its_controls(claim, check, name, request):
     others = instances(claim, check, QUICK).keys() - {name}
     tasks = [task for task in check_tasks(claim, check, QUICK) if task.name not in others]
     outcomes = dict(task.run() for task in tasks)
-    result = check_result(claim, check, name, None, outcomes)
+    result = check_result(claim, check, name, QUICK, outcomes)
     is_proof = check.kind in ("symbolic", "smt", "interval", "kernel")
     usual = Verdict.PROVED if is_proof else Verdict.SUPPORTED
     assert result.verdict == NO_EVIDENCE.get(check.id, usual), result.summary

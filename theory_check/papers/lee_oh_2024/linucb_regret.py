@@ -10,13 +10,14 @@ from theory_check.bandits.engine.trace import Trace
 from theory_check.bandits.laws import Array
 from theory_check.bandits.policies import Description, LinTS, LinUCB, theorem_linucb
 from theory_check.bandits.problem import standard_problem
-from theory_check.bandits.sampling import every_round, price, runs_to_see_double, sample
+from theory_check.bandits.sampling import every_round, price, sample
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import SYMBOLIC, Setting
 from theory_check.checker.model import Check, Claim, Control, Outcome, Trial
 from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.statistics.rates import Tally, at_most
 from theory_check.papers import formal
+from theory_check.papers.lee_oh_2024.effort import Effort
 from theory_check.papers.lee_oh_2024.formulas.regret import (
     linucb_bound,
     linucb_radius,
@@ -30,6 +31,7 @@ from theory_check.papers.lee_oh_2024.problems import (
 )
 from theory_check.papers.lee_oh_2024.regret_scaling import hypotheses
 from theory_check.papers.lee_oh_2024.regret_scaling.bounds import bound_check, sum_check
+from theory_check.papers.lee_oh_2024.ridge_ellipsoid import ellipsoid_effort
 
 STATEMENT = rf"""
 LinUCB takes the θ_t of highest value J with ‖θ_t − θ̂‖_V ≤ β_{{t−1}}. For λ ≥ 1, with probability
@@ -41,14 +43,19 @@ $$
 """
 
 
-def runs(trial: Trial) -> int:
-    return runs_to_see_double(trial.setting.delta, trial.false_alarm, trial.setting.delta / 2)
+def _effort(trial: Trial) -> Effort:
+    return ellipsoid_effort(trial, lambda at, runs: price(at, theorem_linucb(at), runs))
+
+
+def too_wide(setting: Setting) -> LinUCB:
+    return LinUCB(10 * (ridge_radius(setting) / ridge_radius(SMALL)))
 
 
 def both_hypotheses(
     trial: Trial, policy: Callable[[Setting], Description] = theorem_linucb
 ) -> Outcome:
-    setting = trial.setting
+    sized = _effort(trial)
+    setting = sized.trial.setting
 
     def failed(trace: Trace) -> Array:
         met = hypotheses.meets_both(
@@ -57,11 +64,11 @@ def both_hypotheses(
         return np.asarray(~met.all(axis=1))
 
     flags = sample(
-        trial, standard_problem(setting), policy(setting), every_round(setting), runs(trial), failed
+        trial, standard_problem(setting), policy(setting), every_round(setting), sized.runs, failed
     )
     event = "some θ_t was not optimistic, or further than 2β_T from θ*"
     outcome = at_most(Tally.of(flags), setting.delta, trial.false_alarm, event)
-    outcome = outcome.having(
+    outcome = sized.stated(outcome).having(
         blind_spot="It cannot see a radius that is too small by less than its slack."
     )
     return given_lam(given_perturbation(outcome, setting), setting)
@@ -98,12 +105,10 @@ CLAIM = Claim(
                 Control(
                     "narrow", "A fixed radius of 1", {"policy": lambda setting: LinUCB(1.0)}, SMALL
                 ),
-                Control(
-                    "wide", "A fixed radius of 10", {"policy": lambda setting: LinUCB(10.0)}, SMALL
-                ),
+                Control("wide", "A fixed radius of 2.1β_T", {"policy": too_wide}, SMALL),
             ],
             every_problem,
-            lambda trial: price(trial.setting, theorem_linucb(trial.setting), runs(trial)),
+            lambda trial: _effort(trial).cost,
         ),
         replace(
             bound_check(

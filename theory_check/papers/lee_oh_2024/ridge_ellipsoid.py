@@ -19,6 +19,7 @@ from theory_check.checker.provers.kernel import Theorem
 from theory_check.checker.provers.symbolic import identities
 from theory_check.checker.statistics.rates import Tally, at_most
 from theory_check.papers import formal
+from theory_check.papers.lee_oh_2024.effort import Effort, effort
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
     theorem_ensemble,
 )
@@ -56,25 +57,38 @@ def players(setting: Setting) -> dict[str, tuple[Description, str]]:
     }
 
 
-def coverage_runs(trial: Trial) -> int:
-    return runs_to_see_double(trial.setting.delta, trial.false_alarm, trial.setting.delta / 2)
+def ellipsoid_effort(trial: Trial, cost: Callable[[Setting, int], Cost], cases: int = 1) -> Effort:
+    """For an event that needs θ* to leave the ellipsoid, as it does in about δ/50 of runs."""
+
+    def wanted(at: Trial) -> int:
+        return runs_to_see_double(at.setting.delta, at.false_alarm, at.setting.delta / 2)
+
+    return effort(trial, cost, wanted, cases=cases, typical=1 / 50)
+
+
+def coverage_effort(trial: Trial) -> Effort:
+    def cost(setting: Setting, runs: int) -> Cost:
+        costs = (price(setting, policy, runs) for policy, _ in players(setting).values())
+        return sum(costs, Cost(0))
+
+    return ellipsoid_effort(trial, cost, len(players(trial.setting)))
 
 
 def coverage(trial: Trial, noisier: float = 1, longer: float = 1) -> Outcome:
-    setting, rounds = trial.setting, every_round(trial.setting)
+    sized = coverage_effort(trial)
+    setting, rounds = sized.trial.setting, every_round(trial.setting)
     radii = ridge_radius(setting, rounds - 1) * (1 + ROUNDING)
 
     actual = replace(setting, sigma=noisier * setting.sigma, norm_bound=longer * setting.norm_bound)
 
     def under(branch: Trial, name: str) -> Outcome:
         policy, noise = players(setting)[name]
-        problem, runs = standard_problem(actual, noise), coverage_runs(branch)
         left = sample(
             branch,
-            problem,
+            standard_problem(actual, noise),
             policy,
             rounds,
-            runs,
+            sized.runs,
             lambda trace: np.any(trace.ridge_error > radii, axis=1),
         )
         outcome = at_most(
@@ -82,16 +96,9 @@ def coverage(trial: Trial, noisier: float = 1, longer: float = 1) -> Outcome:
         )
         return given_lam(given_perturbation(outcome, setting), setting)
 
-    return for_each(trial, list(players(setting)), under).having(
+    return sized.stated(for_each(trial, list(players(setting)), under)).having(
         blind_spot="It cannot see a radius that is too small by less than its slack."
     )
-
-
-def cost(trial: Trial) -> Cost:
-    runs = coverage_runs(trial)
-    costs = [price(trial.setting, policy, runs) for policy, _ in players(trial.setting).values()]
-    seconds, memory = sum(each.seconds for each in costs), max(each.memory for each in costs)
-    return Cost(seconds, memory, simulates=True)
 
 
 def summed(trial: Trial, ridge: Callable[..., Real] = ridge_radius) -> Outcome:
@@ -136,7 +143,7 @@ CLAIM = Claim(
                 Control("longer-truth", "‖θ*‖ is 4S", {"longer": 4}, SMALL),
             ],
             every_problem,
-            cost,
+            lambda trial: coverage_effort(trial).cost,
         ),
         Check(
             "sum",

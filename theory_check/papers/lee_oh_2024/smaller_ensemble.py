@@ -1,5 +1,6 @@
 """Derived here: exact counting certifies Claim 1's event with a constant factor fewer members."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import flint
@@ -14,6 +15,7 @@ from theory_check.checker.provers.intervals import ball, certify, chi_square_tai
 from theory_check.checker.statistics.rates import at_most, runs_needed
 from theory_check.checker.words import number
 from theory_check.papers.lee_oh_2024 import problems
+from theory_check.papers.lee_oh_2024.effort import Effort, effort
 from theory_check.papers.lee_oh_2024.formulas.certified_size import (
     certified_size,
     chernoff_size,
@@ -112,18 +114,30 @@ def adaptive_runs(trial: Trial) -> int:
     return runs_needed(setting.delta, trial.false_alarm, typical)
 
 
-def adaptive(trial: Trial, divisor: int = 1) -> Outcome:
-    setting = trial.setting
-    members = smaller_size(setting) // divisor
-    outcome = share_stays_up(trial, sharp_reading(setting), members, adaptive_runs(trial))
+def _effort(trial: Trial) -> Effort:
+    def cost(setting: Setting, runs: int) -> Cost:
+        return price(setting, Ensemble(smaller_size(setting)), runs, census=True)
+
+    return effort(trial, cost, adaptive_runs)
+
+
+def adaptive(trial: Trial, size: Callable[[Setting], int] = smaller_size) -> Outcome:
+    sized = _effort(trial)
+    setting, members = sized.trial.setting, size(sized.trial.setting)
+    outcome = sized.stated(share_stays_up(sized.trial, sharp_reading(setting), members, sized.runs))
     fewer = number(ensemble_size(setting) / members)
     return outcome.having(summary=f"{outcome.summary} The paper's m is {fewer} times as large.")
 
 
+def too_few(setting: Setting) -> int:
+    return smaller_size(problems.SMALL) // 10
+
+
 def cost(trial: Trial) -> Cost:
-    return price(
-        trial.setting, Ensemble(smaller_size(trial.setting)), adaptive_runs(trial), census=True
-    )
+    sized = _effort(trial)
+    if trial.brief:
+        return price(trial.setting, Ensemble(too_few(trial.setting)), sized.runs, census=True)
+    return sized.cost
 
 
 CLAIM = Claim(
@@ -163,7 +177,14 @@ CLAIM = Claim(
             "In the adaptive algorithm at that size, "
             "too few count in some round with probability ≤ δ",
             adaptive,
-            [Control("tenth", "A tenth of that size", {"divisor": 10}, problems.SMALL)],
+            [
+                Control(
+                    "tenth",
+                    "A tenth of the size for K = 2, T = 100",
+                    {"size": too_few},
+                    problems.SMALL,
+                )
+            ],
             problems.every_problem,
             cost,
         ),

@@ -12,16 +12,16 @@ from theory_check.checker.provers.symbolic import identities
 from theory_check.papers import formal
 from theory_check.papers.lee_oh_2024.concentration import exact_law
 from theory_check.papers.lee_oh_2024.concentration.adaptive import (
-    PICTURED_RUNS,
     clairvoyant_peaks,
     ensemble_peaks,
+    estimate_effort,
     estimate_within_gamma,
     every_member,
+    member_cost,
     member_radius,
-    member_runs,
-    pricing,
+    picture_cost,
+    selected_effort,
     selected_radius,
-    selected_runs,
 )
 from theory_check.papers.lee_oh_2024.concentration.erratum import DEPENDENT_ARMS
 from theory_check.papers.lee_oh_2024.formulas.radii import estimate_radius, perturbation_radius
@@ -115,7 +115,7 @@ CLAIM = Claim(
             "The furthest of all members, which the claim does not bound, beside γ",
             every_member,
             problems=every_problem,
-            cost=pricing(lambda trial: PICTURED_RUNS, census=True),
+            cost=picture_cost,
         ),
         Check(
             "member-radius",
@@ -124,7 +124,7 @@ CLAIM = Claim(
             member_radius,
             [SQUARED_SCALE],
             every_problem,
-            pricing(member_runs),
+            member_cost,
         ),
         Check(
             "selected-radius",
@@ -133,7 +133,7 @@ CLAIM = Claim(
             selected_radius,
             [SQUARED_SCALE, CLAIRVOYANT],
             lambda plan: every_problem(plan) | ({} if plan.setting else labelled(LONGER)),
-            pricing(selected_runs),
+            lambda trial: selected_effort(trial).cost,
         ),
         Check(
             "estimate-radius",
@@ -142,7 +142,7 @@ CLAIM = Claim(
             estimate_within_gamma,
             [Control("squared-scale", SQUARED, {"scale_power": 2}, SMALL)],
             every_problem,
-            pricing(lambda trial: 2 * selected_runs(trial)),
+            lambda trial: estimate_effort(trial).cost,
         ),
         *exact_law.CHECKS,
         Check(

@@ -19,6 +19,7 @@ from theory_check.checker.provers.symbolic import identities, limit_in_logarithm
 from theory_check.checker.statistics.rates import runs_needed
 from theory_check.checker.words import number
 from theory_check.papers import formal
+from theory_check.papers.lee_oh_2024.effort import Effort, allowance, effort
 from theory_check.papers.lee_oh_2024.ensemble_regret import selection, ties
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
     P_NORMAL_EXACT,
@@ -87,15 +88,39 @@ def with_added(power: int) -> Callable[[Setting], Real]:
     )
 
 
+_OBSERVING_SECONDS = 0.005  # of one run
+
+
+def _runs(trial: Trial) -> int:
+    return runs_needed(2 * trial.setting.delta, trial.false_alarm)
+
+
+def _spares_census(trial: Trial) -> bool:
+    """Whether following every member is dear, and those that are never selected can be enough."""
+    setting, policy = trial.setting, theorem_ensemble(trial.setting)
+    is_dear = price(setting, policy, _runs(trial), census=True).seconds > allowance(trial)
+    need = hypotheses.unselected_need(setting, policy.members, PAPER.share)
+    return is_dear and need <= PAPER.chance
+
+
+def past_effort(trial: Trial) -> Effort:
+    census = not _spares_census(trial)
+
+    def cost(setting: Setting, runs: int) -> Cost:
+        return price(setting, theorem_ensemble(setting), runs, census) + Cost(
+            runs * _OBSERVING_SECONDS
+        )
+
+    return effort(trial, cost, _runs, deltas=2)
+
+
 def given_the_past(trial: Trial, player: hypotheses.Player = theorem_ensemble) -> Outcome:
-    setting, problem = trial.setting, standard_problem(trial.setting)
-    outcome = hypotheses.optimistic_given_past(trial, setting, problem, player, PAPER.share, 2)
-    return given_small_delta(outcome, setting)
-
-
-def cost(trial: Trial) -> Cost:
-    runs = runs_needed(2 * trial.setting.delta, trial.false_alarm)
-    return price(trial.setting, theorem_ensemble(trial.setting), runs, census=True)
+    sized, problem = past_effort(trial), standard_problem(trial.setting)
+    spared = player is theorem_ensemble and _spares_census(trial)
+    outcome = hypotheses.optimistic_given_past(
+        trial, sized.trial.setting, problem, player, PAPER.share, 2, sized.runs, spared
+    )
+    return given_small_delta(sized.stated(outcome), trial.setting)
 
 
 CLAIM = Claim(
@@ -151,7 +176,7 @@ CLAIM = Claim(
             given_the_past,
             hypotheses.stuck_players(),
             every_problem,
-            cost,
+            lambda trial: past_effort(trial).cost,
         ),
         Check(
             "horizon",

@@ -6,9 +6,12 @@ from theory_check.checker.algebra import Real
 from theory_check.papers.textbook.tails import gaussian_norm_radius
 
 
-def perturbation_multiple(setting: Setting) -> Real:
-    """γ̃/β_T = √(L_T + ℓ) + √d + √ℓ with ℓ = 2·log(2T/δ): Lemmas 8 and 7, each at δ/2T."""
-    failure = setting.delta / (2 * setting.horizon)
+def perturbation_multiple(setting: Setting, level: float | None = None) -> Real:
+    """γ̃/β_T = √(L_T + ℓ) + √d + √ℓ with ℓ = 2·log(2T/δ): Lemmas 8 and 7, each at δ/2T.
+
+    The proof works for any `level` in place of δ/T.
+    """
+    failure = level / 2 if level else setting.delta / (2 * setting.horizon)
     return self_normalised_radius(setting, failure) + gaussian_norm_radius(setting.dim, failure)
 
 

@@ -23,6 +23,7 @@ from theory_check.checker.statistics.rates import (
 )
 from theory_check.checker.words import counted, number, percent
 from theory_check.papers.lee_oh_2024 import problems
+from theory_check.papers.lee_oh_2024.effort import Effort, allowance, effort
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
     P_NORMAL,
     READINGS,
@@ -32,18 +33,25 @@ from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
     theorem_ensemble,
 )
 from theory_check.papers.lee_oh_2024.formulas.radii import perturbation_radius
+from theory_check.papers.lee_oh_2024.optimism import unselected
 from theory_check.papers.lee_oh_2024.problems import given_lam, given_perturbation
+
+_TOO_FEW = 5
 
 Fractions: TypeAlias = Callable[[Trial, Reading, int, int], tuple[Array, Array]]
 """Given a reading, m and a number of runs: some rounds, and each run's counting share at them."""
 
 
 def census_fractions(
-    trial: Trial, reading: Reading, members: int, runs: int
+    trial: Trial, reading: Reading, members: int, runs: int, rounds: int | None = None
 ) -> tuple[Array, Array]:
+    """`rounds` stops a run early."""
     setting = trial.setting
+    played = replace(trial, setting=replace(setting, horizon=rounds)) if rounds else trial
     census = Census(cap=perturbation_radius(setting) if reading.within_radius else np.inf)
-    return lowest_shares(trial, Ensemble(members, ridge_radius(setting), setting.lam), census, runs)
+    return lowest_shares(
+        played, Ensemble(members, ridge_radius(setting), setting.lam), census, runs
+    )
 
 
 def lowest_shares(trial: Trial, policy: Ensemble, census: Census, runs: int) -> tuple[Array, Array]:
@@ -118,28 +126,74 @@ def share_stays_up(
     return given_lam(given_perturbation(outcome, setting), setting)
 
 
-def adaptive(
-    trial: Trial,
-    reading: Reading,
-    members: int | None = None,
-    runs: int | None = None,
-) -> Outcome:
-    literal = ensemble_size(trial.setting, reading)
-    runs = runs or census_runs(trial, reading, literal)
-    outcome = share_stays_up(trial, reading, members or literal, runs)
-    return problems.given_small_delta(outcome, trial.setting) if reading.within_radius else outcome
+def _given_hypotheses(outcome: Outcome, setting: Setting, reading: Reading) -> Outcome:
+    return problems.given_small_delta(outcome, setting) if reading.within_radius else outcome
+
+
+def _census_price(reading: Reading, setting: Setting, runs: int) -> Cost:
+    return price(setting, theorem_ensemble(setting, reading), runs, census=True)
+
+
+def _census_effort(trial: Trial, reading: Reading) -> Effort:
+    return effort(
+        trial,
+        partial(_census_price, reading),
+        lambda at: census_runs(at, reading, ensemble_size(at.setting, reading)),
+    )
+
+
+def _spares_census(trial: Trial, reading: Reading) -> bool:
+    """Whether following every member is dear, and those that are never selected are enough."""
+    setting, members = trial.setting, ensemble_size(trial.setting, reading)
+    seconds = _census_price(reading, setting, census_runs(trial, reading, members)).seconds
+    negligible = min(trial.false_alarm / unselected.played_runs(setting), setting.delta)
+    bound = unselected.shortfall_bound(setting, reading, members)
+    return seconds > allowance(trial) and bound <= negligible
+
+
+def _pictured_runs(trial: Trial, reading: Reading) -> int:
+    return int(allowance(trial) / 4 / _census_price(reading, trial.setting, 1).seconds)
+
+
+def _without_census(trial: Trial, reading: Reading) -> Outcome:
+    setting, policy = trial.setting, theorem_ensemble(trial.setting, reading)
+    outcome = unselected.enough_unselected(trial.branch("selected"), reading, policy)
+    if runs := _pictured_runs(trial, reading):
+        shown = share_stays_up(trial, reading, policy.members, runs)
+        outcome = outcome.having(
+            verdict=Verdict.INCONCLUSIVE if shown.measured["hits"] else outcome.verdict,
+            summary=f"{outcome.summary} {shown.gist}",
+            measured={**shown.measured, **outcome.measured},
+            plot=shown.plot,
+        )
+    return given_lam(given_perturbation(outcome, setting), setting)
+
+
+def adaptive(trial: Trial, reading: Reading, members: int | None = None) -> Outcome:
+    if members is None and _spares_census(trial, reading):
+        return _given_hypotheses(_without_census(trial, reading), trial.setting, reading)
+    sized = _census_effort(trial, reading)
+    if _spares_census(trial, reading):  # a control keeps the δ of its check
+        sized = replace(sized, trial=trial, remark="")
+    members = members or ensemble_size(sized.trial.setting, reading)
+    outcome = sized.stated(share_stays_up(sized.trial, reading, members, sized.runs))
+    return _given_hypotheses(outcome, trial.setting, reading)
 
 
 def adaptive_check(name: str, at: problems.Problems) -> Check:
     reading = READINGS[name]
 
     def cost(trial: Trial) -> Cost:
-        policy = theorem_ensemble(trial.setting, reading)
-        return price(
-            trial.setting, policy, census_runs(trial, reading, policy.members), census=True
-        )
+        setting = trial.setting
+        if trial.brief:
+            return price(setting, Ensemble(_TOO_FEW), _census_effort(trial, reading).runs, True)
+        if not _spares_census(trial, reading):
+            return _census_effort(trial, reading).cost
+        played = price(setting, theorem_ensemble(setting, reading), unselected.played_runs(setting))
+        runs = _pictured_runs(trial, reading)
+        return played + _census_price(reading, setting, runs) if runs else played
 
-    controls = [Control("too-few", "5 members", {"members": 5}, problems.SMALL)]
+    controls = [Control("too-few", f"{_TOO_FEW} members", {"members": _TOO_FEW}, problems.SMALL)]
     statement = (
         f"In the adaptive algorithm at the literal m of the {name} reading, the share that counts "
         "falls below p in some round with probability ≤ δ"
@@ -151,16 +205,29 @@ def adaptive_check(name: str, at: problems.Problems) -> Check:
 def large_check(name: str) -> Check:
     reading = READINGS[name]
 
+    def rounds(trial: Trial) -> int:
+        paid = allowance(trial) / 4 / _census_price(reading, trial.setting, 1).seconds
+        return int(trial.setting.horizon * min(paid, 1))
+
     def one_run(trial: Trial) -> Outcome:
-        outcome = adaptive(trial, reading, runs=1)
-        return outcome.having(
-            verdict=Verdict.ILLUSTRATION,
-            summary=outcome.gist,
-        )
+        setting, members = trial.setting, ensemble_size(trial.setting, reading)
+        fractions = partial(census_fractions, rounds=rounds(trial))
+        outcome = share_stays_up(trial, reading, members, 1, fractions)
+        summary = outcome.gist
+        if rounds(trial) < setting.horizon:
+            summary += (
+                f" That is of the first {rounds(trial):,} rounds. The members that are never "
+                "selected are enough in the rest, but for a chance of at most "
+                f"{number(unselected.shortfall_bound(setting, reading, members), 2)}."
+            )
+        return outcome.having(verdict=Verdict.ILLUSTRATION, summary=summary, gist=summary)
 
     def cost(trial: Trial) -> Cost:
-        policy = theorem_ensemble(trial.setting, reading)
-        return replace(price(trial.setting, policy, 1, census=True), divisible=False)
+        policy, played = (
+            theorem_ensemble(trial.setting, reading),
+            replace(trial.setting, horizon=rounds(trial)),
+        )
+        return replace(price(played, policy, 1, census=True), divisible=False)
 
     statement = f"One run of the {name} reading on a large problem"
     return Check(

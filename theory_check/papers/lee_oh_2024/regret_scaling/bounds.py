@@ -15,6 +15,7 @@ from theory_check.checker.model import Check, Control, Cost, Outcome, Trial, Ver
 from theory_check.checker.provers.symbolic import identities
 from theory_check.checker.statistics.rates import Tally, at_most, runs_needed
 from theory_check.checker.words import number
+from theory_check.papers.lee_oh_2024.effort import affordable
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
     theorem_ensemble,
 )
@@ -34,6 +35,8 @@ from theory_check.papers.symbols import (
     lam,
 )
 from theory_check.papers.textbook.tails import hoeffding_radius
+
+_RUNS_FOR_A_MEAN = 8
 
 
 def exceedances(trial: Trial, regrets: Array, allowed: float, limit: float) -> Outcome:
@@ -56,7 +59,11 @@ def bound_check(
     """The check that `policy` exceeds `bound` with probability at most deltas·δ."""
 
     def runs(trial: Trial) -> int:
-        return runs_needed(deltas * trial.setting.delta, trial.false_alarm)
+        setting = trial.setting
+        needed = runs_needed(deltas * setting.delta, trial.false_alarm)
+        can_fail = trial.brief or bound(setting) < trivial_bound(setting)
+        seconds = price(setting, policy(setting), 1).seconds
+        return affordable(trial, seconds, needed if can_fail else _RUNS_FOR_A_MEAN, needed)
 
     def test(
         trial: Trial, divisor: float = 1, policy: Callable[[Setting], Description] = policy

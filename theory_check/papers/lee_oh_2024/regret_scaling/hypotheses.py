@@ -3,6 +3,7 @@
 The theorem needs optimism given the past. Optimism on average is not enough: greedy play has it.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -18,7 +19,7 @@ from theory_check.bandits.policies import Ensemble, LinPHE, LinTS
 from theory_check.bandits.problem import Problem
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
-from theory_check.checker.model import Control, Outcome, Trial
+from theory_check.checker.model import Control, Outcome, Trial, Verdict
 from theory_check.checker.plots import Plot, level, spread
 from theory_check.checker.provers.exhaustive import ROUNDING
 from theory_check.checker.statistics.rates import Tally, at_most, runs_needed
@@ -60,27 +61,64 @@ class _ChanceGivenPast:
         return float(np.mean(meets_both(excess, errors, self.setting, radius)))
 
 
+def unselected_need(setting: Setting, members: int, floor: float) -> float:
+    """The chance at which the members never selected make up the share `floor` by themselves.
+
+    Given the past they are independent draws from N(θ̂, s²V⁻¹), so their count is binomial.
+    """
+    unselected, needed = members - setting.horizon + 1, math.ceil(members * floor)
+    if unselected < needed:
+        return 1.0
+    return Tally(needed - 1, unselected).upper(_SAMPLING_ERROR * setting.delta / _ROUNDS)
+
+
+def _of_unselected(outcome: Outcome) -> Outcome:
+    return outcome.having(
+        verdict=Verdict.INCONCLUSIVE if outcome.rejects else outcome.verdict,
+        contradicted=outcome.rejects,
+        summary=f"Only members that were never selected are counted, from {_DRAWS:,} draws of "
+        f"their law given the past. {outcome.summary}",
+    )
+
+
 def optimistic_given_past(
-    trial: Trial, setting: Setting, problem: Problem, player: Player, floor: float, deltas: int
+    trial: Trial,
+    setting: Setting,
+    problem: Problem,
+    player: Player,
+    floor: float,
+    deltas: int,
+    runs: int | None = None,
+    by_unselected: bool = False,
 ) -> Outcome:
-    """Test that the chance of both hypotheses falls below `floor` with probability ≤ deltas·δ."""
+    """Test that the chance of both hypotheses falls below `floor` with probability ≤ deltas·δ.
+
+    `by_unselected` spares an ensemble its census. That asks more than the claim, so cannot refute.
+    """
     policy, limit = player(setting), deltas * setting.delta
     rounds = np.unique(np.geomspace(1, setting.horizon, _ROUNDS).round().astype(int))
     census, least = Census() if isinstance(policy, Ensemble) else None, floor
-    if not census:
-        error = _SAMPLING_ERROR * setting.delta
+    error, unselected = _SAMPLING_ERROR * setting.delta, 1.0
+    if by_unselected and isinstance(policy, Ensemble):
+        needed = unselected_need(setting, policy.members, floor)
+        census, unselected = None, 1 - (setting.horizon - 1) / policy.members
+        least = (scipy.stats.binom.isf(error / len(rounds), _DRAWS, needed) + 1) / _DRAWS
+        limit -= 2 * error
+    elif not census:
         least = scipy.stats.binom.ppf(error / len(rounds), _DRAWS, floor) / _DRAWS
         limit += error
     observer = _ChanceGivenPast(setting, problem, policy.scale, int(trial.rng().integers(2**63)))
     chances = summarise_runs(
         Experiment(problem, policy, rounds, census, observe=observer),
         lambda trace: trace.observed,
-        runs_needed(limit, trial.false_alarm),
+        runs or runs_needed(limit, trial.false_alarm),
         trial.seed,
         trial.workers,
     )
     event = "the chance given the past was below p in some round"
     outcome = at_most(Tally.of(chances.min(axis=1) < least), limit, trial.false_alarm, event)
+    if by_unselected:
+        outcome, chances = _of_unselected(outcome), unselected * chances
     outcome = outcome.having(
         gist=f"Given the past, the chance of being optimistic and within γ was never below "
         f"{percent(chances.min())}. Theorem 2 is used with p = {percent(floor)}.",

@@ -1,4 +1,7 @@
-"""The regret bounds at horizons where they say something. Only the full profile goes that far."""
+"""The regret bounds at horizons where they say something. Only the full profile goes that far.
+
+On two opposite arms a policy soon settles on one, so the later rounds need not be played.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,9 +10,12 @@ from typing import TypeAlias
 import numpy as np
 
 from theory_check.bandits.engine.experiment import Workload
+from theory_check.bandits.engine.trace import Trace
+from theory_check.bandits.laws import Array
 from theory_check.bandits.policies import Contrarian, Description
 from theory_check.bandits.problem import Problem
-from theory_check.bandits.sampling import regrets, sample
+from theory_check.bandits.sampling import sample
+from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.regret import trivial_bound
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Check, Control, Cost, Outcome, Trial, Verdict
@@ -27,8 +33,8 @@ OPPOSITE_ARMS = Problem([[1, 0], [-1, 0]], [1, 0])
 """Each wrong pull costs 2S, so a policy can lose all of 2ST."""
 
 _OWN, _WRONG_SIGN = "The paper's ensemble", "A greedy policy with a wrong sign"
-_AIM = 0.9  # runs are dear, so they are sized to catch only a bound that nearly always fails
-_ROUGH_RUNS = 40  # to price the control without loading SciPy
+_AIM = 0.9  # the runs are sized to catch only a bound that nearly always fails
+PLAYED = 10**6
 
 
 def setting_where(bound: Bound, share: float) -> Setting:
@@ -38,13 +44,41 @@ def setting_where(bound: Bound, share: float) -> Setting:
     return replace(SMALL, horizon=round(outward(horizon, digits=2)))
 
 
-def _seconds(setting: Setting, policy: Description, runs: int) -> float:
-    return Workload(policy, setting.dim, setting.num_arms, setting.horizon, 1).seconds(runs)
+def log_unsettled(setting: Setting, played: int) -> float:
+    """The log of a bound on the chance that either policy changes its arm after `played` rounds.
+
+    Whatever is pulled, after n pulls (λ + n)·θ·e_1 is ±N(n, nσ² + (λ + n)s²), with s ≤ β_T.
+    """
+    variance = setting.sigma**2 + (1 + setting.lam / (played - 1)) * ridge_radius(setting) ** 2
+    return float(np.log(setting.horizon) - (played - 1) / (2 * variance))
+
+
+def settled_regrets(
+    trial: Trial, policy: Description, rounds: Array, runs: int, played: int = PLAYED
+) -> Array:
+    """R(t) at `rounds`, if the arm of round `played` is pulled ever after."""
+    recorded, places = np.unique(np.minimum(rounds, played), return_inverse=True)
+    later = np.maximum(rounds - played, 0)
+
+    def extended(trace: Trace) -> Array:
+        return np.asarray(trace.regret[:, places] + 2 * trace.arm[:, -1:] * later)
+
+    return sample(trial, OPPOSITE_ARMS, policy, recorded, runs, extended)
+
+
+def _cost(setting: Setting, runs: int) -> Cost:
+    load = Workload(theorem_ensemble(setting), setting.dim, setting.num_arms, PLAYED, 1)
+    return Cost(load.seconds(runs), simulates=True)
 
 
 def _scope(setting: Setting) -> str:
     members = theorem_ensemble(setting).members
-    return f"two opposite unit arms, T = {setting.horizon:,}, the paper's m = {members:,}"
+    return f"two opposite unit arms, T = {setting.horizon:,}, the paper's m = {members:,}" + (
+        setting.horizon > PLAYED
+    ) * (
+        f"; {PLAYED:,} rounds are played, and the rest repeat the last arm, as they would but for a "
+        f"chance below 1e{np.ceil(log_unsettled(setting, PLAYED) / np.log(10)):.0f}"
+    )
 
 
 def _share(bound: Bound, setting: Setting) -> str:
@@ -60,16 +94,18 @@ def long_bound_check(statement: str, bound: Bound, deltas: int, setting: Setting
 
     def test(trial: Trial, policy: Description | None = None) -> Outcome:
         policy = policy or theorem_ensemble(setting)
-        played = regrets(trial, OPPOSITE_ARMS, policy, setting.horizon, runs(trial.false_alarm))
-        outcome = exceedances(trial, played, bound(setting), limit)
+        totals = settled_regrets(
+            trial, policy, np.array([setting.horizon]), runs(trial.false_alarm)
+        )
+        outcome = exceedances(trial, totals, bound(setting), limit)
         summary = f"{_share(bound, setting)} {outcome.summary}"
-        return outcome.having(summary=summary, setting=_scope(setting))
+        blind_spot = f"{outcome.blind_spot} A fault that shows only after round {PLAYED:,}."
+        return outcome.having(summary=summary, setting=_scope(setting), blind_spot=blind_spot)
 
     def cost(trial: Trial) -> Cost:
-        return Cost(_seconds(setting, theorem_ensemble(setting), runs(trial.false_alarm)))
+        return _cost(setting, runs(trial.false_alarm))
 
-    seconds = _seconds(setting, Contrarian(), _ROUGH_RUNS)
-    control = Control("wrong-sign", _WRONG_SIGN, {"policy": Contrarian()}, setting, seconds=seconds)
+    control = Control("wrong-sign", _WRONG_SIGN, {"policy": Contrarian()}, setting, seconds=5)
     return Check("long-run", "monte-carlo", statement, test, [control], only_in_full(setting), cost)
 
 
@@ -82,10 +118,7 @@ def long_illustration(statement: str, bound: Bound, setting: Setting) -> Check:
 
     def test(trial: Trial) -> Outcome:
         rounds = np.unique(np.geomspace(1, setting.horizon, 100).round().astype(np.int64))
-        own, wrong = [
-            sample(trial, OPPOSITE_ARMS, policy, rounds, 1, lambda trace: trace.regret)[0]
-            for policy in policies.values()
-        ]
+        own, wrong = [settled_regrets(trial, policy, rounds, 1)[0] for policy in policies.values()]
         allowed = bound(setting)
         bounds = [bound(replace(setting, horizon=int(each))) for each in rounds]
         plot = Plot(
@@ -117,6 +150,5 @@ def long_illustration(statement: str, bound: Bound, setting: Setting) -> Check:
             plot=plot,
         )
 
-    cost = Cost(sum(_seconds(setting, each, 1) for each in policies.values()), divisible=False)
-    problems = only_in_full(setting)
+    problems, cost = only_in_full(setting), _cost(setting, len(policies))
     return Check("long-run", "monte-carlo", statement, test, (), problems, lambda trial: cost)

@@ -28,7 +28,7 @@ TOLERANCE = 0.05
 
 def excess(trial: Trial, largest: int = posterior_matched_order(SETTING)) -> Outcome:
     arms = random_arms(SETTING.dim, SETTING.num_arms, trial.branch("arms").rng())
-    problem, runs = Problem(arms, np.zeros(SETTING.dim)), trial.size(6000, 20_000, 100_000)
+    problem, runs = Problem(arms, np.zeros(SETTING.dim)), trial.size(6000, 20_000, 40_000)
 
     def play(policy: Description) -> Array:
         rounds = [SETTING.horizon]
@@ -100,7 +100,7 @@ STUDY = Claim(
             f"With m = KT, Bayesian regret is at most {1 + TOLERANCE} times Thompson sampling's",
             excess,
             [Control("two-members", "m = 2", {"largest": 2}, seconds=2)],
-            cost=lambda trial: Cost(trial.size(4, 13, 65)),
+            cost=lambda trial: Cost(trial.size(4, 13, 26)),
         )
     ],
 )

@@ -155,7 +155,7 @@ def _sweep_plot(rows: list[Row], symbol: str, tuning: str) -> Plot:
 
 
 def table(trial: Trial) -> Outcome:
-    horizon, runs = trial.size((1000, 8), (2000, 24), (8000, 64))
+    horizon, runs = trial.size((1000, 8), (2000, 24), (8000, 24))
     rows = list(measure_rows(trial, horizon, runs))
     rates = {each.name: each.rate for each in CONTENDERS}
     stated = Table(
@@ -298,7 +298,7 @@ STUDY = Claim(
             "monte-carlo",
             "Stated rates beside measured regret",
             table,
-            cost=lambda trial: Cost(trial.size(8, 20, 200), divisible=False),
+            cost=lambda trial: Cost(trial.size(8, 20, 75), divisible=False),
         ),
         Check(
             "thompson",

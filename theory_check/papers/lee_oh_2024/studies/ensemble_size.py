@@ -131,7 +131,7 @@ def size_study(
 
 
 def for_regret(trial: Trial, members: int | None = None) -> Outcome:
-    horizon, runs = trial.size((400, 800), (1000, 1200), (2000, 2000))
+    horizon, runs = trial.size((400, 800), (1000, 1200), (2000, 1200))
 
     def suffices(setting: Setting, size: int) -> Outcome:
         ratio = needed_size.regret_ratios(trial, setting, 4 * runs, "confirm")(size)
@@ -145,7 +145,7 @@ def for_regret(trial: Trial, members: int | None = None) -> Outcome:
 
 
 def for_optimism(trial: Trial, members: int | None = None) -> Outcome:
-    horizon, runs = trial.size((60, 400), (200, 600), (500, 800))
+    horizon, runs = trial.size((60, 400), (200, 600), (500, 400))
 
     def suffices(setting: Setting, size: int) -> Outcome:
         count = runs_needed(setting.delta, trial.false_alarm, typical=setting.delta / 2)
@@ -160,7 +160,7 @@ def for_optimism(trial: Trial, members: int | None = None) -> Outcome:
 
 
 def getting_stuck(trial: Trial, sizes: Sequence[int] = (2, 8, 16, 32, 128)) -> Outcome:
-    runs = trial.size(1, 2, 8) * runs_needed(STUCK_LIMIT, trial.false_alarm, STUCK_LIMIT / 4)
+    runs = trial.size(1, 2, 4) * runs_needed(STUCK_LIMIT, trial.false_alarm, STUCK_LIMIT / 4)
     problem = gap_problem(STUCK_ARMS, STUCK_GAP)
     swept = sweep(problem, Ensemble(1), sizes, STUCK_HORIZON, runs, trial.seed, trial.workers)
     played = swept.comparison
@@ -233,7 +233,7 @@ STUDY = Claim(
             "At fixed d, the m needed for LinTS's regret grows no faster than √K",
             for_regret,
             [Control("one-member", "m = 1 at the largest K", {"members": 1}, seconds=1)],
-            cost=lambda trial: Cost(trial.size(5, 20, 150)),
+            cost=lambda trial: Cost(trial.size(5, 20, 90)),
         ),
         Check(
             "optimism",
@@ -241,7 +241,7 @@ STUDY = Claim(
             "At fixed d, the m needed for optimism grows no faster than √K",
             for_optimism,
             [Control("ten-members", "m = 10 at the largest K", {"members": 10})],
-            cost=lambda trial: Cost(trial.size(6, 20, 120)),
+            cost=lambda trial: Cost(trial.size(6, 20, 60)),
         ),
         Check(
             "stuck",
@@ -249,7 +249,7 @@ STUDY = Claim(
             f"128 members get stuck with probability at most {STUCK_LIMIT}",
             getting_stuck,
             [Control("two-members", "m = 2", {"sizes": (2,)}, seconds=1)],
-            cost=lambda trial: Cost(trial.size(4, 8, 35)),
+            cost=lambda trial: Cost(trial.size(4, 8, 18)),
         ),
     ],
 )

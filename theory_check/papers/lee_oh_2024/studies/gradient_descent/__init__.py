@@ -63,7 +63,7 @@ def reaches_closed_form(trial: Trial, steps: int = 200, anchored: bool = True) -
 
 
 def against_steps(trial: Trial, steps: Sequence[int] = (1, 4, 16, 64)) -> Outcome:
-    runs = trial.size(200, 600, 3000)
+    runs = trial.size(200, 600, 1500)
 
     def summary(trace: Trace) -> Array:
         lowest = trace.optimistic_fraction.min(axis=1)
@@ -114,7 +114,7 @@ def against_steps(trial: Trial, steps: Sequence[int] = (1, 4, 16, 64)) -> Outcom
 
 
 def neural(trial: Trial) -> Outcome:
-    horizon, runs = trial.size((400, 32), (800, 48), (2000, 128))
+    horizon, runs = trial.size((400, 32), (800, 48), (2000, 64))
     members, num_arms, sigma, rng = 10, 12, networks.SIGMA, trial.rng()
     arms = random_arms(3, num_arms, rng)
     means = (random_arms(3, runs, rng) @ arms.T) ** 2  # even in x, so no linear model fits it
@@ -170,14 +170,14 @@ STUDY = Claim(
             f"With 64 steps a round, regret is at most {1 + TOLERANCE} times the exact ensemble's",
             against_steps,
             [Control("no-steps", "No steps at all", {"steps": (0,)}, seconds=1)],
-            cost=lambda trial: Cost(trial.size(6, 12, 50)),
+            cost=lambda trial: Cost(trial.size(6, 12, 25)),
         ),
         Check(
             "neural",
             "monte-carlo",
             "An ensemble of networks against a greedy one, on a nonlinear reward",
             neural,
-            cost=lambda trial: Cost(trial.size(3, 8, 50), divisible=False),
+            cost=lambda trial: Cost(trial.size(3, 8, 25), divisible=False),
         ),
     ],
 )

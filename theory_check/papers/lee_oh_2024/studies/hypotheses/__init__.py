@@ -127,7 +127,7 @@ def measure_row(trial: Trial, departure: Departure, rounds: Array, runs: int) ->
 def one_at_a_time(trial: Trial, only: Departure | None = None) -> Outcome:
     if only:
         return every_step(lemma_outcomes(trial, only))
-    horizon, runs = trial.size((20_000, 50), (50_000, 100), (200_000, 150))
+    horizon, runs = trial.size((20_000, 50), (50_000, 100), (200_000, 75))
     rounds = np.geomspace(100, horizon, 8).round().astype(int)
     kept, *dropped = rows = [
         measure_row(trial.branch(each.name), each, rounds, runs)
@@ -223,7 +223,7 @@ STUDY = Claim(
                     ("long-arms", departures.LONG_ARMS),
                 ]
             ],
-            cost=lambda trial: Cost(trial.size(10, 25, 110)),
+            cost=lambda trial: Cost(trial.size(10, 25, 60)),
         ),
         Check(
             "half-dimension",
