@@ -25,8 +25,7 @@ floors: .venv/linters
 
 benchmark: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable ".[benchmark]"
-	$(BIN)/python benchmarks/engine_speed.py
-	$(BIN)/python benchmarks/long_run_accuracy.py
+	$(BIN)/python benchmarks/run.py $(ARGS)
 
 mutate: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable ".[mutate]"
@@ -36,6 +35,7 @@ mutate: .venv/installed
 reference: proofs
 	$(BIN)/python -m theory_check report --profile full --no-cache --out reports/reference
 	$(BIN)/python -m theory_check report --paper janz-2026 --no-cache --out reports/janz-2026
+	$(BIN)/python docs/screenshot.py reports/reference/index.html docs/report.png
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

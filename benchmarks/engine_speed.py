@@ -1,35 +1,28 @@
-"""The engine's speed and memory, as ratios within one run. Needs Linux, to keep to one core.
-
-    python benchmarks/engine_speed.py [workers] [peers] [scaling] [census] [memory]
-
-runs those parts, or else all of them.
-"""
-
-import os
-
-os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+"""The engine, mostly as ratios within one run. Each part yields a table's header, then its rows."""
 
 import multiprocessing
+import os
 import runpy
-import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from targets import at_least, at_most
 
 import theory_check as tc
 from theory_check.bandits.engine.batches import summarise_runs
-from theory_check.bandits.engine.experiment import Census, Experiment
+from theory_check.bandits.engine.experiment import LONGEST_STRETCH, Census, Experiment
+from theory_check.bandits.engine.playing import play
 from theory_check.bandits.theory.setting import Setting
-from theory_check.checker.running.fingerprint import processor
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import theorem_ensemble
 
 DIM, NUM_ARMS, HORIZON, RUNS, MEMBERS = 10, 50, 1000, 256, 100
-PAPER_MEMBERS = theorem_ensemble(Setting(DIM, NUM_ARMS, 10_000)).members
-NORMALS = 10**8
+PAPER_MEMBERS = tc.bounds(DIM, NUM_ARMS, 10_000).members
 
 _DIRECTIONS = np.random.default_rng(0).standard_normal((NUM_ARMS + 1, DIM))
 _DIRECTIONS /= np.linalg.norm(_DIRECTIONS, axis=1, keepdims=True)
@@ -40,7 +33,17 @@ def engine(members=MEMBERS, horizon=HORIZON, runs=RUNS, **options):
     return tc.simulate(PROBLEM, tc.Ensemble(members), horizon, runs, **options).regret
 
 
-def race(contenders, clock=time.process_time, repeats=7):
+@contextmanager
+def one_core():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def race(contenders, repeats, clock=time.process_time):
     """Each one's best time, and its result. They take turns, so a busy spell slows them all."""
     results = {name: contender() for name, contender in contenders.items()}  # compiles, too
     seconds = dict.fromkeys(contenders, np.inf)
@@ -52,60 +55,40 @@ def race(contenders, clock=time.process_time, repeats=7):
     return seconds, results
 
 
-def against_peers():
-    import peers  # once on one core, as JAX sizes its threads when it loads
+def best_times(*contenders, repeats=3):
+    with one_core():
+        return list(race(dict(enumerate(contenders)), repeats)[0].values())
 
-    sizes = (PROBLEM, MEMBERS, HORIZON)
-    seconds, regrets = race(
-        {
-            "simulate": engine,
-            "NumPy, a loop": partial(peers.numpy_loop, *sizes, 16),
-            "NumPy, batched, vector sums": partial(peers.numpy_batched, *sizes, RUNS, False),
-            "NumPy, batched, sums by arm": partial(peers.numpy_batched, *sizes, RUNS, True),
-            "JAX": peers.jax_scanned(*sizes, RUNS),
-            "bayesianbandits": partial(peers.bayesianbandits, PROBLEM, HORIZON, 2),
-            "mabwiser": partial(peers.mabwiser, PROBLEM, HORIZON, 2),
+
+def peers(toy):
+    horizon = 10 if toy else HORIZON
+    sizes = PROBLEM, MEMBERS, horizon
+    with one_core():
+        import peers as them  # only now, as JAX sizes its threads when it loads
+
+        contenders = {
+            "`simulate`": partial(engine, horizon=horizon),
+            "NumPy, batched, sums kept by arm": partial(them.numpy_batched, *sizes, RUNS, True),
+            "NumPy, batched, sums as vectors": partial(them.numpy_batched, *sizes, RUNS, False),
+            "JAX": them.jax_scanned(*sizes, RUNS),
+            "NumPy, one run at a time": partial(them.numpy_loop, *sizes, 16),
+            "bayesianbandits": partial(them.bayesianbandits, PROBLEM, horizon, 2),
+            "mabwiser": partial(them.mabwiser, PROBLEM, horizon, 2),
         }
-    )
-    speeds = {name: len(regret) * HORIZON / seconds[name] for name, regret in regrets.items()}
+        seconds, regrets = race(contenders, repeats=3)
+    speeds = {name: len(regret) * horizon / seconds[name] for name, regret in regrets.items()}
+    ours, *others = speeds.values()
+    yield ["implementation", "rounds a second", "`simulate` is faster by", "target", "runs", "regret"]
     for name, regret in regrets.items():
-        print(
-            f"{name:28}{speeds[name]:11,.0f} rounds/s; simulate is "
-            f"{speeds['simulate'] / speeds[name]:6.1f} times that; mean regret "
-            f"{regret.mean():.0f} ± {regret.std(ddof=1) / np.sqrt(len(regret)):.0f}"
-        )
+        ratio, error = ours / speeds[name], regret.std(ddof=1) / np.sqrt(len(regret))
+        cells = at_least(ratio, 12) if speeds[name] == max(others) else [f"{ratio:,.1f}", ""]
+        mean = f"{regret.mean():.0f} ± {error:.0f}"
+        yield [name, f"{speeds[name]:,.0f}", *cells, str(len(regret)), mean]
 
 
-def scaling():
-    usual, *others = race(
-        {
-            "usual": engine,
-            "m = 1": partial(engine, members=1),
-            "m = 3,000,000": partial(engine, members=3_000_000),
-            "ten times the horizon": partial(engine, horizon=10 * HORIZON),
-            "ten times the runs": partial(engine, runs=10 * RUNS),
-        }
-    )[0].items()
-    for name, seconds in others:
-        print(f"{name}: {seconds / usual[1]:.2f} times the time")
-    for name, run in {
-        "m = 100": partial(engine, runs=1),
-        f"m = {PAPER_MEMBERS:,}": partial(engine, PAPER_MEMBERS, runs=1),
-    }.items():
-        _horizons(name, run, (10**4, 10**5, 10**6, 10**7))
-    _horizons("a census, m = 4,000", partial(engine, 4000, runs=1, census=True), (1000, 10**4))
-
-
-def _horizons(name, run, horizons):
-    seconds = race({horizon: partial(run, horizon=horizon) for horizon in horizons}, repeats=3)[0]
-    steps = (
-        f"{seconds[far] / seconds[near]:.1f} to T = {far:.0e}" for near, far in pairwise(horizons)
-    )
-    print(f"ten times the horizon, {name}: {', '.join(steps)}")
-
-
-def _numpy_normals(rng, out):
-    for _ in range(NORMALS // len(out)):
+def _numpy_normals(count):
+    rng, out = np.random.default_rng(0), np.empty(4000)
+    for _ in range(count // len(out)):
         rng.standard_normal(out=out)
 
 
@@ -116,23 +99,38 @@ def _capped_census(members, horizon):
     return summarise_runs(experiment, lambda trace: trace.radius, 1, np.random.SeedSequence(0))
 
 
-def census():
-    """Every round is surveyed. NumPy only draws, into a buffer that stays in the cache."""
-    for members in (1000, 4000, 20_000, PAPER_MEMBERS, 10**6):
-        horizon = max(NORMALS // members, 500)
-        theirs, plain, capped = race(
-            {
-                "NumPy": partial(_numpy_normals, np.random.default_rng(0), np.empty(4000)),
-                "plain": partial(engine, members, horizon, 1, census=True),
-                "capped": partial(_capped_census, members, horizon),
-            },
-            repeats=3,
-        )[0].values()
-        theirs *= members * horizon / NORMALS
-        print(
-            f"census, m = {members:,}, T = {horizon:,}: {theirs / plain:.2f} times NumPy's normals "
-            f"per second, or {theirs / capped:.2f} with a cap"
+def census(toy):
+    normals, least_horizon = (10**5, 2) if toy else (10**8, 500)
+    yield ["m", "T", "times NumPy's rate", "target", "with a cap"]
+    for members in (4000, 20_000, PAPER_MEMBERS, 10**6):
+        horizon = max(normals // members, least_horizon)
+        theirs, plain, capped = best_times(
+            partial(_numpy_normals, normals),
+            partial(engine, members, horizon, 1, census=True),
+            partial(_capped_census, members, horizon),
         )
+        theirs *= members * horizon / normals
+        ratios = *at_least(theirs / plain, 4, ".2f"), f"{theirs / capped:.2f}"
+        yield [f"{members:,}", f"{horizon:,}", *ratios]
+
+
+def scaling(toy):
+    cut = 100 if toy else 1
+    yield ["change", "times as long", "target"]
+    for name, run, powers in [
+        (f"{RUNS} runs", engine, (3, 4)),
+        ("one run", partial(engine, runs=1), (5, 6, 7)),
+        (f"one run at m = {PAPER_MEMBERS:,}", partial(engine, PAPER_MEMBERS, runs=1), (5, 6, 7)),
+        ("a census at m = 4,000", partial(engine, 4000, runs=1, census=True), (3, 4)),
+    ]:
+        horizons = [10**power // cut for power in powers]
+        seconds = best_times(*(partial(run, horizon=horizon) for horizon in horizons))
+        for horizon, (near, far) in zip(horizons[1:], pairwise(seconds), strict=True):
+            yield [f"ten times the horizon, to T = {horizon:,}; {name}", *at_most(far / near, 11)]
+    run = partial(engine, horizon=HORIZON // cut)
+    usual, more, larger = best_times(run, partial(run, runs=10 * RUNS), partial(run, 3_000_000))
+    yield ["ten times the runs", *at_most(more / usual, 11)]
+    yield [f"m = 3,000,000 in place of {MEMBERS}", *at_most(larger / usual, 1.5)]
 
 
 class Guesser:
@@ -155,22 +153,25 @@ def _bare_loop(factory, runs):
             policy.update(arms[pulled], means[pulled] + noise)
 
 
-def own_policy():
-    examples = Path(__file__).parents[1] / "examples"
-    for factory in runpy.run_path(examples / "my_ensemble.py")["MyEnsemble"], Guesser:
-        bare, ours = race(
-            {
-                "bare": partial(_bare_loop, factory, 32),
-                "simulate": partial(tc.simulate, PROBLEM, factory, HORIZON, 32),
-            }
-        )[0].values()
-        print(f"{factory.__name__} under simulate: {bare / ours:.0%} of a bare loop's speed")
+def own(toy):
+    example = runpy.run_path(Path(__file__).parents[1] / "examples/my_ensemble.py")["MyEnsemble"]
+    runs = 2 if toy else 32
+    yield ["policy", "share of a bare loop's speed", "target"]
+    for name, factory in {"`MyEnsemble`": example, "one that only guesses": Guesser}.items():
+        bare, ours = best_times(
+            partial(_bare_loop, factory, runs),
+            partial(tc.simulate, PROBLEM, factory, HORIZON, runs),
+            repeats=5,
+        )
+        yield [name, *at_least(bare / ours, 0.8, ".0%")]
 
 
-def workers():
-    contenders = {jobs: partial(engine, runs=80 * RUNS, jobs=jobs) for jobs in (1, 2)}
-    one, two = race(contenders, time.perf_counter)[0].values()
-    print(f"two workers: {one / two:.2f} times as fast as one")
+def workers(toy):
+    runs = 8 if toy else 80 * RUNS
+    contenders = {jobs: partial(engine, runs=runs, jobs=jobs) for jobs in (1, 2)}
+    one, two = race(contenders, 3, time.perf_counter)[0].values()
+    yield ["runs", "two workers are faster than one by", "target"]
+    yield [f"{runs:,}", *at_least(one / two, 1.8, ".2f")]
 
 
 def _peak_megabytes(policy, horizon):
@@ -179,29 +180,28 @@ def _peak_megabytes(policy, horizon):
     return int(status["VmHWM"].split()[0]) * 1024 / 1e6
 
 
-def memory():
+def memory(toy):
     paper = theorem_ensemble(Setting(DIM, NUM_ARMS, 10**7))
-    for horizon in (10**7, 10**8):
+    yield ["T", "m", "peak MB", "target"]
+    for horizon in (1000,) if toy else (10**7, 10**8):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
             peak = fresh.submit(_peak_megabytes, paper, horizon).result()
-        print(f"T = {horizon:.0e}, m = {paper.members:,}: a peak of {peak:.0f} MB")
+        yield [f"{horizon:,}", f"{paper.members:,}", *at_most(peak, 1000, ",.0f")]
 
 
-PARTS = {
-    "workers": workers,
-    "peers": against_peers,
-    "scaling": scaling,
-    "census": census,
-    "own": own_policy,
-    "memory": memory,
-}
+def accuracy(toy):
+    """The error in ‖x‖_{V⁻¹} on nearly collinear arms, just before V is refactorised."""
+    horizon = LONGEST_STRETCH * (1 if toy else -(-(10**9) // LONGEST_STRETCH))
+    angle = 2.0**-10  # the gap is its square, so the regret counts the worse arm's pulls exactly
+    arms = np.array([[1, 0], [np.sqrt(1 - angle**2), angle]])
+    experiment = Experiment(tc.Problem(arms, [0, angle]), tc.LinTS(), np.array([horizon]))
+    trace = play(experiment, np.random.SeedSequence(0), range(1))
 
-if __name__ == "__main__":
-    chosen = set(sys.argv[1:] or PARTS)
-    if chosen - PARTS.keys():
-        sys.exit(f"the parts are {', '.join(PARTS)}")
-    print(f"d = {DIM}, K = {NUM_ARMS}, T = {HORIZON}, m = {MEMBERS}, on {processor()[1]}")
-    for name, part in PARTS.items():
-        if name in chosen:
-            part()
-        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # only the first part needs two
+    last, worse = int(trace.arm[0, 0]), int(trace.regret[0, 0] / angle**2)
+    pulls = [worse - (last == 0), horizon - worse - (last == 1)]
+    exact = np.vectorize(Fraction)(arms)
+    (a, b), (_, c) = np.eye(2, dtype=int) + exact.T * pulls @ exact
+    x, y = exact[last]
+    width = np.sqrt(float((c * x * x - 2 * b * x * y + a * y * y) / (a * c - b * b)))
+    yield ["T", "relative error"]
+    yield [f"{horizon:,}", f"{abs(trace.width[0, 0] / width - 1):.1e}"]

@@ -1,0 +1,70 @@
+"""Whole reports, as a user runs them. Each part yields a table's header, and then its rows."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from targets import at_most
+
+ENVIRONMENT = dict(os.environ)
+CHEAP = "--profile quick --only hoeffding"
+
+
+def _memory(process):
+    """In bytes, over a process and its workers, with each shared page counted once."""
+    total = 0
+    for each in [process, *process.children(recursive=True)]:
+        with suppress(psutil.Error):
+            total += each.memory_full_info().pss
+    return total
+
+
+def _report(options):
+    """Its seconds by the clock, its peak in GB, and its claims' verdicts."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "theory_check", "report", "--no-cache", "--out", folder]
+        start, peak = time.perf_counter(), 0
+        process = psutil.Popen([*command, *options.split()], env=ENVIRONMENT, stdout=sys.stderr)
+        while process.poll() is None:
+            peak = max(peak, _memory(process))
+            with suppress(subprocess.TimeoutExpired):
+                process.communicate(timeout=0.5)
+        seconds, record = time.perf_counter() - start, Path(folder, "results.json")
+        if not record.exists():
+            sys.exit(f"report {options} wrote nothing, and ended with status {process.returncode}")
+        verdicts = Counter(each["verdict"] for each in json.loads(record.read_bytes())["claims"])
+    return seconds, peak / 1e9, ", ".join(f"{count} {name}" for name, count in verdicts.items())
+
+
+def _timed(runs, toy):
+    """`runs` gives the options of each report, with the seconds and the GB that it may take."""
+    from theory_check.bandits.engine.warm_up import compile_engine, is_compiled
+
+    if not is_compiled():
+        compile_engine(2)
+    _report(CHEAP)  # which builds the proofs, if Coq is there
+    yield ["options of `report`", "seconds", "target", "peak GB", "target", "claims"]
+    for options, most_seconds, most_memory in runs:
+        seconds, peak, verdicts = _report(f"{options} {CHEAP}" if toy else options)
+        memory = at_most(peak, most_memory) if most_memory else [f"{peak:.1f}", ""]
+        yield [f"`{options}`", *at_most(seconds, most_seconds, ".0f"), *memory, verdicts]
+
+
+def profiles(toy):
+    return _timed([("--profile quick", 20, None), ("--profile default", 120, None)], toy)
+
+
+def reports(toy):
+    runs = [
+        ("--dim 10 --num-arms 50 --horizon 1000", 120, None),
+        ("--dim 10 --num-arms 50 --horizon 10000", 180, None),
+        ("--dim 20 --num-arms 100 --horizon 100000 --delta 0.01", 600, 2),
+    ]
+    return _timed(runs, toy)
