@@ -48,7 +48,10 @@ NOISE = (
     "A round's noise is a function of all earlier draws, of what chose X_t, and of one fresh "
     "random number. It must be sub-Gaussian on every history, and not only almost surely."
 )
-FIXED_TIES = "The algorithm breaks ties between arms by a rule that depends on θ_t alone."
+FIXED_TIES = (
+    "Ties between arms are broken by a rule that depends on θ alone, and that rule also picks x*. "
+    "Where the paper asks for a closed arm set, Coq asks only that each θ have a best arm."
+)
 ENDLESS = (
     "It is proved up to every n. A second theorem passes to an endless run if the events are "
     "measurable, but Coq does not join the two."

@@ -95,6 +95,7 @@ CLAIM = Claim(
     rests_on=("closed-form",),
     headline="fixed-arms",
     departures=[
+        "The paper states Fact 1 for uᵀZ, with any fixed vector u. Coq proves that form too.",
         "The chance is proved to be at least p_N. That it equals p_N is tested.",
         formal.MEASURABLE,
     ],

@@ -52,6 +52,9 @@ CLAIM = Claim(
     departures=[
         "It is stated for one round, given its past. That θ⁻ and the expectation exist is a "
         "hypothesis.",
+        "Lemma 6 itself says only that g and J(θ_t) − J(θ⁻) are not negative. The two bounds are "
+        "Appendix B's use of it. Coq proves all four, and needs θ_t in the ellipsoid only on "
+        "E_{1,t}, where the first bound then holds.",
         "Coq's proof of Theorem 2 does not use it.",
     ],
     checks=[

@@ -64,7 +64,8 @@ CLAIM = Claim(
         "The regret bound is proved for random signs, and not for uniform perturbations. The "
         "share is proved at the threshold 1/40 alone: above 1 it is false.",
         "We claim no priority. Janz, Akhavan and Szepesvári (2026) conjecture such a share. Their "
-        "Corollary 5.6 is its Gaussian case, which Coq proves as they state it.",
+        "Corollary 5.6 is its Gaussian case, which Coq proves with their constants.",
+        "Coq states the share for Vθ̃ at scale s = 1. Putting V⁻¹u for u gives the form here.",
         formal.MEASURABLE,
         formal.NOISE,
         formal.FIXED_TIES,

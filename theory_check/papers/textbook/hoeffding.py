@@ -77,6 +77,7 @@ CLAIM = Claim(
     statement=STATEMENT,
     headline="deviation",
     departures=[
+        "Our copy of the paper conditions Z_i on ℱ_{t−1}, which is read as ℱ_{i−1}.",
         formal.SEEDS,
         formal.MEASURABLE,
     ],

@@ -132,6 +132,7 @@ CLAIM = Claim(
         formal.MEASURABLE,
         "The paper cites this result, for λ ≥ 1. Coq proves it for λ > 0, by a mixture martingale "
         "that is capped at 1.",
+        "Our copy of the paper sums X_tX_tᵀ over i in this lemma's V_t, which is read as X_iX_iᵀ.",
     ],
     checks=[
         formal.kernel(

@@ -93,6 +93,7 @@ CLAIM = Claim(
     departures=[
         "Lemma 9 is repaired: Z_i is sub-Gaussian given W and all the past, and not only given "
         "the arms.",
+        "Coq proves both lemmas for λ > 0. Its Lemma 9 does not ask that the Z_i be independent.",
         "In Lemma 4, X_t is chosen before Z_t is drawn, as in the algorithm that it supposes. It "
         "may depend on all that was drawn earlier.",
         formal.SEEDS,
@@ -100,6 +101,7 @@ CLAIM = Claim(
         formal.SUB_GAUSSIAN,
         "The last sentence, on every selected θ_t, is a step in the proof of Theorem 1. Its 2δ is "
         "our sum.",
+        formal.NOISE,
         formal.FIXED_TIES,
     ],
     checks=[

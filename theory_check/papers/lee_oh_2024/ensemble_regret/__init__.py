@@ -137,10 +137,13 @@ CLAIM = Claim(
         formal.MEASURABLE,
         formal.NOISE,
         formal.FIXED_TIES,
+        "Theorem 1 prints only the rate, and an unnamed constant in m. The m and the bound here "
+        "are those that its proof ends on. Coq allows at most K arms, and not only exactly K.",
         "The rate is for T ≥ 2. Its constant, 2000(σ + √λ·S)(1 + log(1/δ))^{3/2}, is ours.",
         formal.SHORT_RUNS,
         "Lemma 3 is proved as far as the two conditions of Theorem 2, for a past of independent "
-        "seeds. Its closing sentence, a union bound, has no statement in Coq.",
+        "seeds. As in Remark 5, it takes any shift of θ̂, and not Algorithm 1's in particular. Its "
+        "closing sentence, a union bound, has no statement in Coq.",
     ],
     checks=[
         formal.kernel(
