@@ -157,13 +157,15 @@ class Paper:
         return check_paper(self, profile, seed, only, jobs)
 
 
-def cite(source: str, statement: str = "", *, id: str = "", title: str = "") -> Claim:
+def cite(
+    source: str, statement: str = "", *, id: str = "", title: str = "", topic: str = ""
+) -> Claim:
     """A result that is taken on trust. Its verdict is `cited`, which is no evidence."""
     if not isinstance(source, str):
         raise InputError(f'cite needs the name of a result, such as "Lemma 1", not {source!r}')
     check = Check("citation", "cited", "It is taken on trust", _on_trust)
     name = id or well_formed.id_from(source)
-    return Claim(name, title or "A known result", statement, [check], source)
+    return Claim(name, title or "A known result", statement, [check], source, topic=topic)
 
 
 def _on_trust(trial: Trial) -> Outcome:

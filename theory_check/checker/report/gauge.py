@@ -10,8 +10,8 @@ from theory_check.checker.results import CheckResult
 from theory_check.checker.words import number, percent
 
 CAPTION = (
-    "Blue is the claim, which must stay left of the dashed line. Orange is a control, an error "
-    "planted on purpose, which should cross it."
+    "Blue is the claim, which must stay left of the dashed line. Any orange bar is a control, an "
+    "error planted on purpose, which should cross it."
 )
 _MOST_BARS = 5  # of each colour
 _END = 2.0  # longer bars are cut, so that those near the limit can be told apart
@@ -38,7 +38,10 @@ def gauge(check: CheckResult) -> Gauge | None:
     ]
     own, controls = ([bar for bar in bars if not math.isnan(bar.used)] for bars in (own, controls))
     nearest = sorted(own, key=lambda bar: -bar.used)[:_MOST_BARS]
-    return Gauge(check.check.statement, nearest + controls[:_MOST_BARS]) if own else None
+    statement = check.check.statement
+    # A formula cannot be set once it has been wrapped, and the page shows it anyway.
+    title = "How near the claim came to its limit" if "$" in statement else statement
+    return Gauge(title, nearest + controls[:_MOST_BARS]) if own else None
 
 
 def draw_gauge(shown: Gauge) -> bytes:
