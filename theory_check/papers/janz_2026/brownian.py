@@ -54,11 +54,11 @@ def unadapted_noise(trial: tc.Trial) -> tc.Outcome:
 
 ADAPTED = tc.Erratum(
     "adapted-noise",
-    "Wording: Theorem 5.3 needs adapted noise",
+    "Theorem 5.3 needs adapted noise",
     stated="The definition on page 10 asks that ξ_s be independent of ℱ_{s−1}, and not that ℱ_s "
     "know ξ_s. The name “martingale transform” suggests that this is meant.",
     repair="Add that the past includes the earlier noise.",
-    consequence="Theorem 4.1's filtration does, so it is not affected.",
+    consequence="It is a matter of wording. Theorem 4.1 has such a past, and is not affected.",
     test=unadapted_noise,
 )
 EMBEDDING = tc.Claim(
@@ -92,7 +92,7 @@ def crossing_chance(start: Array, end: Array, duration: float) -> Array:
     at_most=lambda a, T, c=constant(2): 4 * sympy.exp(-(a**2) / (c * T)),
 )
 def maximum(rng: np.random.Generator, runs: int, a: float, T: float) -> Any:
-    """For T > 0 and a > 0, a standard Brownian motion reaches a or −a by time T."""
+    """Let T, a > 0. Take the event that a standard Brownian motion reaches a or −a by time T."""
     steps = 4  # so short that a path all but never reaches both sides in one
     path = np.cumsum(rng.normal(0, math.sqrt(T / steps), (steps, runs)), axis=0)
     before = np.vstack([np.zeros(runs), path[:-1]])
@@ -129,14 +129,20 @@ def motions(trial: tc.Trial, members: int = 0, average: bool = False) -> tc.Outc
     )
 
 
-@check("interval", "h = 1/250 is small enough", tc.Control("longer", "h = 1/230", {"windows": 230}))
+@check(
+    "interval",
+    "Φ(1/4) ≤ 3/5, and 1/250 ≤ h* at c = 1/20 and ε = 1/15",
+    tc.Control("longer", "h = 1/230", {"windows": 230}),
+)
 def step(trial: tc.Trial, windows: int = round(1 / formulas.STEP)) -> tc.Outcome:
     c, quantile, h, share = map(sympy.Rational, ("1/20", "1/4", f"1/{windows}", "3/5"))
     drift, fluctuation = formulas.largest_step(c, (quantile - c) / 3, sympy)
     normal = (1 + sympy.erf(quantile / sympy.sqrt(2))) / 2
     cases = {"Φ(1/4) ≤ 3/5": (normal, share), "drift": (h, drift), "fluctuation": (h, fluctuation)}
     sides = {name: (tc.provers.ball(a), tc.provers.ball(b)) for name, (a, b) in cases.items()}
-    return tc.provers.certify(sides, "c = 1/20 and ε = 1/15, the worst case by monotonicity")
+    return tc.provers.certify(sides, "c = 1/20 and ε = 1/15").having(
+        blind_spot="That these c and ε are the worst case, which the paper shows by monotonicity."
+    )
 
 
 BROWNIAN_SHARE = tc.Claim(

@@ -23,7 +23,11 @@ $$
         [formal.kernel("Both bounds", _LENGTH, _SUM)],
         source="Appendix A",
         topic="tail bounds",
-        departures=["Coq numbers them as Lee and Oh do.", formal.SEEDS, formal.MEASURABLE],
+        departures=[
+            formal.SEEDS,
+            formal.MEASURABLE,
+            "Coq's files were written for Lee and Oh (2024), whose Lemmas 7 and 8 these are.",
+        ],
     ),
     tc.lemmas.cite(
         "Lemma 3.1",
@@ -31,6 +35,7 @@ $$
         "of θ̂_t in the norm of V_t, at every t. Our Coq proof has d·log(1 + t/(λd)) in place of "
         "the logarithm of the determinant, which is weaker, so it does not count here.",
         title="The ridge estimate is near θ*",
+        topic="the ridge estimate",
     ),
     tc.lemmas.cite(
         "Theorem A.1",
@@ -39,6 +44,7 @@ $$
         "p_t be the chance of optimism given the past. With probability 1 − 3δ, every R_t with "
         "t ≤ n is at most twice the largest b/p so far, times the bracket of Lemma 5.1.",
         title="Concentration and optimism bound regret",
+        topic="optimism to regret",
     ),
     tc.lemmas.cite(
         "Theorems D.2 and D.3",
@@ -47,6 +53,7 @@ $$
         "If several have no covariation in pairs, their motions can be independent (Knight).",
         id="time-change",
         title="Continuous martingales are retimed Brownian motions",
+        topic="changes of time",
     ),
     tc.lemmas.cite(
         "Chernoff's bound",
@@ -54,5 +61,6 @@ $$
         "probability at most exp(−μ/8).",
         id="chernoff",
         title="A binomial count rarely halves",
+        topic="binomial counts",
     ),
 ]

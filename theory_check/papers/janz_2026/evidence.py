@@ -4,7 +4,7 @@ import numpy as np
 
 import theory_check as tc
 from theory_check.papers.janz_2026.formulas import Array
-from theory_check.plots import Plot, level, percent, spread
+from theory_check.plots import Plot, Series, level, percent
 
 DELTA = 0.1
 AVERAGE_SHARE = tc.Control("average-share", "The share 1 − Φ(c) in place of p", {"average": True})
@@ -28,10 +28,12 @@ def unable_to_refute(outcome: tc.Outcome) -> tc.Outcome:
 def share_stays(trial: tc.Trial, times: Array, shares: Array, p: float, axis: str) -> tc.Outcome:
     """Test that a run's share, a row of `shares`, ever falls below p with probability at most δ."""
     fell = shares.min(axis=1) < p
-    series = [spread("median and range", times, shares), level("p", times, p)]
-    caption = f"The claim needs {percent(1 - DELTA)} of the blue runs to stay above the line p."
+    kept = np.quantile(np.minimum.accumulate(shares, axis=1), DELTA, axis=0, method="lower")
+    series = [Series("the claim's m", times, kept), level("p", times, p)]
+    title = f"The share that {percent(1 - DELTA)} of the runs have kept so far"
+    caption = "The claim needs the blue line to stay above p."
     return tc.lemmas.probability_at_most(trial, fell, DELTA, "the share fell below p").having(
         gist=f"The least share in {len(shares):,} runs was {percent(shares.min())}, "
         f"where {percent(p)} is claimed.",
-        plot=Plot("The share that exceeds c", axis, "share", series, log_x=True, caption=caption),
+        plot=Plot(title, axis, "share", series, log_x=True, caption=caption),
     )

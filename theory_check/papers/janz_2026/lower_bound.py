@@ -20,7 +20,8 @@ ENOUGH = tc.Control("enough", "m = d", {"members": 4}, drawn=True)
 @check("monte-carlo", "Regret stays above n/4 with probability ≥ 1/2", ENOUGH)
 def linear(trial: tc.Trial, members: int = 2) -> tc.Outcome:
     """P₀ is normal, so every θ* is as hard as any. A small γ̄ lets enough members learn quickly."""
-    rounds, policy = np.arange(1, trial.size(300, 1000, 2000)), tc.AdaptiveEnsemble(members, 0.2, 1)
+    rounds = np.arange(trial.size(300, 1000, 2000)) + 1
+    policy = tc.AdaptiveEnsemble(members, 0.2, 1)
     runs = tc.simulate(unit_ball(4), policy, rounds[-1], 2500, trial.seed, checkpoints=rounds)
     so_far = np.logical_and.accumulate(runs.regret_curve >= rounds / 4, axis=1)
     series = [Series("m = d/2", rounds, so_far.mean(axis=0)), level("1/2", rounds, 0.5)]
@@ -71,7 +72,7 @@ def distance(trial: tc.Trial, cube: bool = False) -> tc.Outcome:
         name = f"d = {dim}, γ̄ = {inflation}, λ = {lam}, run {run}"
         cases[name] = (farthest(rng, dim, inflation, lam, cube), ROUNDING)
     return tc.provers.holds_throughout(cases, f"d ≤ 12, m < d, n = {ROUNDS}").having(
-        gist=f"In {len(cases):,} runs no arm left it by over {number(max(cases.values())[0], 2)}.",
+        gist=f"In {len(cases):,} runs no arm strayed by over {number(max(cases.values())[0], 2)}.",
         blind_spot=f"A distance below {ROUNDING:g}. Each arm is measured and then put back in the "
         "span, since in floats the algorithm amplifies its rounding errors until it escapes.",
     )

@@ -53,10 +53,12 @@ def horizon(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
         setting=f"the unit ball, d = {DIM}, δ = {DELTA}, γ̄ = {INFLATION}, λ = {LAM}, "
         f"m = {policy.members:,}, n = {rounds[-2]:,.0f} and {rounds[-1]:,.0f} in the same runs",
         gist=f"At d = {DIM}, regret over β grew with exponent {slope.value:.2f} in n. The proof's "
-        f"explicit bound was {number(times, 2)} times the regret, and exceeds the trivial 2n until "
-        f"n = {number(useless, 2)}.",
+        f"explicit bound, at its least β, was {number(times, 2)} times the regret, and exceeds the "
+        f"trivial 2n until n = {number(useless, 2)}.",
         blind_spot="No finite run can refute a bound with an unnamed constant. This sees a mean on "
-        "one problem. The exponent of d is tested only at γ̄ = λ = 1, under Lemma 5.1.",
+        "one problem, after two million rounds. Regret grows faster before, while "
+        "perturbations drown the rewards. The exponent of d is tested only at γ̄ = λ = 1, under "
+        "Lemma 5.1.",
         plot=Plot("Regret against the explicit bound", "n", "regret", series, True, True, caption),
     )
 
@@ -70,7 +72,7 @@ def constant(trial: tc.Trial, factor: float = CONSTANT) -> tc.Outcome:
 
     cases = st.tuples(st.integers(1, 1000), st.floats(0, 15), st.floats(0, 6), st.floats(0, 12))
     outcome = tc.lemmas.search(trial, cases, sides, trial.size(100, 500, 2000))
-    return outcome.having(setting="d ≤ 1,000, and many powers of ten in n, λ and δ")
+    return unable_to_refute(outcome).having(setting="d ≤ 1,000, and wide ranges of n, λ and δ")
 
 
 REGRET = tc.Claim(
@@ -108,7 +110,7 @@ def stronger(trial: tc.Trial, members: int = 200 * DIM) -> tc.Outcome:
         setting=f"the unit ball, d = {DIM}, γ̄ = λ = 1, δ = {DELTA}, m = {members}, "
         f"n = {rounds[-1]:,.0f}, seen in {len(rounds)} rounds",
         gist=f"At p = 1/10 the printed bound exceeds 2n until n = {number(useless, 2)}, so we test "
-        f"a stronger one, its first root times β. Regret reached {percent(used.max())} of that.",
+        f"the stronger one in the table. Regret reached {percent(used.max())} of that.",
         blind_spot="The printed constants, and the hypothesis on shares, which this run does not "
         "observe. A failure of the stronger bound would not refute the lemma.",
         plot=Plot("Regret over a stronger bound", "t", "ratio", series, True, caption=caption),
@@ -117,11 +119,11 @@ def stronger(trial: tc.Trial, members: int = 200 * DIM) -> tc.Outcome:
 
 @check("monte-carlo", "Regret grows at most as d^{3/2}", LINEAR)
 def dimension(trial: tc.Trial, exponent: float = 1.5) -> tc.Outcome:
-    dims, rounds, runs = (8, 16), [trial.size(2e4, 5e4, 1e5)], trial.size(4, 8, 12)
+    dims, rounds, runs = (4, 8, 16), [trial.size(2e4, 5e4, 1e5)], trial.size(4, 8, 12)
     policies = {dim: tc.AdaptiveEnsemble(200 * dim, 1, 1, delta=DELTA) for dim in dims}
     regrets = [play(trial.branch(dim), dim, policies[dim], rounds, runs).regret for dim in dims]
     return tc.stats.exponent_at_most(tc.stats.fit_slope(dims, regrets), exponent, "d").having(
-        setting=f"the unit ball, d = 8 and 16, γ̄ = λ = 1, m = 200d, n = {rounds[0]:,.0f}",
+        setting=f"the unit ball, d = 4, 8, 16, γ̄ = λ = 1, m = 200d, n = {rounds[0]:,.0f}",
         blind_spot="Larger d, and longer runs. The ceiling of 2n lowers a short run's exponent.",
     )
 

@@ -37,6 +37,12 @@ def first_share(sums: Array, gram: Array, level: float) -> float:
     return float(np.mean(sums[:, 0] >= level * math.sqrt(gram[0, 0])))
 
 
+def member_sums(state: tc.RunState) -> Array:
+    """Each Sʲ. A census gives θʲ before the factor β, which is θ̂ + γ̄V⁻¹Sʲ."""
+    assert state.members is not None
+    return np.asarray((state.members - state.estimate) @ state.gram / INFLATION)
+
+
 def watch(
     trial: tc.Trial, members: int, horizon: int, average: bool, *, everywhere: bool
 ) -> tc.Outcome:
@@ -44,9 +50,7 @@ def watch(
     share, level, looks = (least_share, 1 / 40, 8) if everywhere else (first_share, 1 / 20, 60)
 
     def observe(state: tc.RunState) -> float:
-        """A census gives θʲ before the factor β, which is θ̂ + γ̄V⁻¹Sʲ."""
-        assert state.members is not None
-        return share((state.members - state.estimate) @ state.gram / INFLATION, state.gram, level)
+        return share(member_sums(state), state.gram, level)
 
     policy = tc.AdaptiveEnsemble(members, INFLATION, LAM, delta=DELTA)
     rounds = np.unique(np.geomspace(1, horizon, looks).round())
@@ -105,10 +109,12 @@ def empty_net(trial: tc.Trial, inflation: float = 0.001) -> tc.Outcome:
 
 SMALL_INFLATION = tc.Erratum(
     "small-inflation",
-    "Wording: Lemma 5.2 allows too small a γ̄",
-    stated="It allows any γ̄ > 0, and counts its net as (3γ̄L)^d points. That needs γ̄L ≥ 1.",
+    "Lemma 5.2 allows too small a γ̄",
+    stated="It allows any γ̄ > 0, and counts its net as (3γ̄L)^d points. That needs γ̄L ≥ 1. "
+    "Far below that it takes m₀ at a chance above 1, of which its hypothesis says nothing. So one "
+    "may also read it as making no claim there.",
     repair="Ask for γ̄ ≥ 1, as Lemma 5.1 does.",
-    consequence="Theorem 4.1 has γ̄ = 40, so it is not affected.",
+    consequence="It is a matter of wording. Theorem 4.1 has γ̄ = 40, and is not affected.",
     test=empty_net,
 )
 NET = tc.Claim(
