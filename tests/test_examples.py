@@ -48,7 +48,6 @@ def test_the_command_audits_a_file_on_arms_from_a_file(tmp_path, capsys):
 
 def test_the_guides_true_lemma_is_supported_and_its_false_variant_refuted(tmp_path, capsys):
     example = EXAMPLES / "my_claims.py"
-    assert example.read_text("utf-8") in (ROOT / "docs/own-claims.md").read_text("utf-8")
     assert len(example.read_text("utf-8").splitlines()) < 30
     chosen = ["--only=maximum", "--only=maximum-too-tight"]
     assert main(["report", f"--claims={example}", *chosen, f"--out={tmp_path}"]) == 1

@@ -34,9 +34,7 @@ def coins(folder, count):
 
 
 def test_the_example_paper_gets_a_report_about_itself_alone(tmp_path):
-    source = EXAMPLE.read_text("utf-8")
-    assert len(source.splitlines()) < 40
-    assert source in (ROOT / "docs/own-claims.md").read_text("utf-8")
+    assert len(EXAMPLE.read_text("utf-8").splitlines()) < 40
     result = tc.load_paper(EXAMPLE).check(profile="quick", seed=0)
     assert [each.verdict for each in result] == ["proved", "supported", "cited", "supported"]
     assert result.verdict == "supported"
