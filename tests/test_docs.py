@@ -112,7 +112,9 @@ def test_every_relative_link_resolves(page):
     for link in filter(None, (each.attrGet("href") or each.attrGet("src") for each in inline)):
         path, _, anchor = unquote(link).partition("#")
         target = page.parent / path if path else page
-        if "://" not in link and (not target.exists() or (anchor and anchor not in anchors(target))):
+        if "://" not in link and (
+            not target.exists() or (anchor and anchor not in anchors(target))
+        ):
             dead.append(link)
     assert dead == []
 
@@ -128,7 +130,10 @@ def test_every_option_is_documented():
     ("page", "names"),
     [
         ("docs/report.md", [each.name for each in fields(tc.Bounds)]),
-        ("docs/simulate.md", [each.name for kind in (tc.Runs, tc.RunState) for each in fields(kind)]),
+        (
+            "docs/simulate.md",
+            [each.name for kind in (tc.Runs, tc.RunState) for each in fields(kind)],
+        ),
         ("docs/simulate.md", tc.POLICIES),
         ("docs/evidence.md", list(tc.Verdict)),
         ("docs/evidence.md", [each.id for each in tc.load_paper().studies_in("full")]),

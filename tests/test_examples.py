@@ -1,14 +1,12 @@
-"""The examples, as the docs run them."""
+"""What the examples do beyond the outputs that the docs show, which test_docs.py checks."""
 
 import json
 import re
 import runpy
 import shlex
-import shutil
 from pathlib import Path
 
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -19,18 +17,10 @@ ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
 
 
-def run_example(name):
-    return runpy.run_path(str(EXAMPLES / name), run_name="__main__")
-
-
 def test_bayesianbandits_has_the_right_law():
-    assert run_example("audit_bayesianbandits.py")["result"].ok
-
-
-def test_the_audit_finds_both_faults_of_mabwiser():
-    findings = " ".join(run_example("audit_mabwiser.py")["result"].findings)
-    assert "Before any data the variance is 100 times too large, which is λ²" in findings
-    assert re.search(r"After 2 updates, back to back [^.]*\.?.*correlation of 1.00", findings)
+    assert runpy.run_path(str(EXAMPLES / "audit_bayesianbandits.py"), run_name="__main__")[
+        "result"
+    ].ok
 
 
 def test_the_command_audits_a_file_on_arms_from_a_file(tmp_path, capsys):
@@ -69,14 +59,5 @@ def test_the_strategies_give_histories_on_their_problem(data):
     assert np.all(np.abs(rewards - arms @ problem.theta) <= 3 * problem.sigma + 1e-12)
 
 
-def test_a_researchers_whole_job_takes_ten_lines(tmp_path, monkeypatch):
-    source = (EXAMPLES / "compare_and_size.py").read_text("utf-8")
-    assert source in (ROOT / "docs/compare.md").read_text("utf-8")
-    assert len(source.splitlines()) <= 10
-    shutil.copy(EXAMPLES / "features.csv", tmp_path)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(EXAMPLES)
-    made = run_example("compare_and_size.py")
-    assert made["table"].rows["LinUCB"].difference.low > 0
-    assert made["sizes"].smallest in (4, 8)
-    assert (tmp_path / "regret.pdf").read_bytes().startswith(b"%PDF")
+def test_a_researchers_whole_job_takes_ten_lines():
+    assert len((EXAMPLES / "compare_and_size.py").read_text("utf-8").splitlines()) <= 10

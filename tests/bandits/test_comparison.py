@@ -24,7 +24,9 @@ def test_a_plain_thompson_sampler_has_the_law_of_lints_and_not_of_a_nearby_one()
     mine, same, nearby = (runs.regret.round(6) for runs in table.values())
     assert stats.ks_2samp(mine, same).pvalue > 1e-3 > stats.ks_2samp(mine, nearby).pvalue
     assert table.rows["same"].difference.low < 0 < table.rows["same"].difference.high
-    assert table.rows["nearby"].difference.low > 0
+    assert table.answer() == (
+        "Clearly more mean regret than `mine`: `nearby`. Too close to tell from `mine`: `same`."
+    )
     assert table.rows["mine"].optimism == pytest.approx(table.rows["same"].optimism, abs=0.015)
 
 
@@ -69,6 +71,20 @@ def test_a_figure_is_saved_by_its_suffix(tmp_path):
     assert b"/Type3" not in (tmp_path / "a.pdf").read_bytes()
     with pytest.raises(ValueError, match=r"\.pdf, \.svg, \.png"):
         table.plot(tmp_path / "a.doc")
+
+
+@pytest.mark.parametrize("names", [list("abcdefghijkl"), ["a long name " * 4 + n for n in "abcde"]])
+def test_a_legend_fits_the_page_and_leaves_the_axes_their_height(names):
+    figure = tc.compare(PROBLEM, dict.fromkeys(names, tc.LinTS()), 5, 2).plot()
+    figure.draw_without_rendering()
+    assert figure.legends[0].get_window_extent().width < figure.bbox.width
+    assert figure.axes[0].get_window_extent().height / figure.dpi > 1.9
+
+
+def test_runs_cannot_share_one_sampler():
+    sampler = tc.LinTS().plain(PROBLEM, 9, np.random.default_rng(0))
+    with pytest.raises(ValueError, match=r"mine: .*one object twice"):
+        tc.compare(PROBLEM, {"mine": lambda setup: sampler}, 9, 2)
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,16 @@ def test_a_sweep_brackets_its_answer_beside_the_theorems(tmp_path):
     assert line.get_ydata() == pytest.approx(np.array([*means.values()]) / thompson)
 
 
+def test_a_policy_that_ignores_its_size_is_pointed_out():
+    def thompson(setup):
+        return tc.LinTS().plain(PROBLEM, setup.horizon, setup.rng)
+
+    ignored, used = (tc.sweep(PROBLEM, each, [2, 4], 30, 9) for each in (thompson, tc.Ensemble(1)))
+    assert "may ignore `members`" in ignored.answer()
+    assert "may ignore" not in used.answer()
+    assert (2 in used, 3 in used, "LinTS" in used) == (True, False, False)
+
+
 def test_any_size_is_enough_where_no_policy_has_regret():
     sizes = tc.sweep(tc.Problem([[1]], [1]), tc.Ensemble(1), [3, 5], 10, 2)
     assert (sizes.smallest, sizes.confirmed) == (3, 3)

@@ -17,7 +17,7 @@ from theory_check.checker.running.workers import Workers
 from theory_check.checker.statistics.means import Estimate, mean_of
 from theory_check.checker.statistics.rates import Tally
 from theory_check.checker.validation import require_count
-from theory_check.checker.words import number, percent
+from theory_check.checker.words import counted, number, percent, verbatim
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -91,15 +91,19 @@ class Comparison(Exportable, Mapping[str, Runs]):
         return {name: _row(runs, first) for name, runs in self.items()}
 
     def answer(self) -> str:
-        _, *others = self.rows.values()
-        if not others:
-            return "There is one policy, and none to set beside it."
-        less = sum(row.difference.high < 0 for row in others)
-        more = sum(row.difference.low > 0 for row in others)
-        return (
-            f"Policies with clearly less mean regret than the first: {less}. With clearly more: "
-            f"{more}. Too close to tell: {len(others) - less - more}."
-        )
+        first, *others = self
+        gaps = {name: self.rows[name].difference for name in others}
+        groups = {
+            "Clearly less mean regret than": [n for n, gap in gaps.items() if gap.high < 0],
+            "Clearly more mean regret than": [n for n, gap in gaps.items() if gap.low > 0],
+            "Too close to tell from": [n for n, gap in gaps.items() if gap.low <= 0 <= gap.high],
+        }
+        sentences = [
+            f"{relation} {verbatim(first)}: {', '.join(map(verbatim, names))}."
+            for relation, names in groups.items()
+            if names
+        ]
+        return " ".join(sentences) or "There is one policy, and none to set beside it."
 
     def table(self) -> Table:
         first, *_ = self.rows.values()
@@ -119,11 +123,12 @@ class Comparison(Exportable, Mapping[str, Runs]):
 
     def caption(self) -> str:
         first, *_ = self.values()
+        size = f"{len(first.regret):,} runs of {counted(self.horizon, 'round')}"
         stuck = (
             " A run is stuck if its second half pulls no best arm, and ≤ gives an exact 99% limit."
         )
         return (
-            f"{len(first.regret):,} runs of {self.horizon:,} rounds each, on the same noise. "
+            f"{size} each, on the same noise. "
             f"{LIMITS} A round is optimistic if its θ promises at least the best mean reward."
             f"{stuck if self.problem.num_arms else ''}"
         )

@@ -1,5 +1,6 @@
 """Figures for a paper: as wide as its page, and still legible in grey."""
 
+import math
 import textwrap
 from collections.abc import Mapping, Sequence
 from itertools import cycle
@@ -18,11 +19,12 @@ from theory_check.checker.words import number
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 _WIDTH, _FONT = 6.5, 9  # inches and points
+_LEGEND_LETTERS, _KEY_LETTERS, _ROW_HEIGHT = 96, 10, 0.2  # what a row holds, and its inches
 
 
 def regret_figure(played: Mapping[str, Runs]) -> Figure:
     """Mean regret by round, within its limits, and beside it the tail that the mean hides."""
-    figure = Figure(figsize=(_WIDTH, 2.6 + 0.07 * len(played)), layout="constrained")
+    figure = Figure(figsize=(_WIDTH, 2.6), layout="constrained")
     curves, tails = figure.subplots(1, 2)
     lines = []
     for runs, colour, dash in zip(played.values(), cycle(_COLOURS), cycle(_DASHES)):
@@ -48,7 +50,7 @@ def size_figure(
     ratios: Mapping[int, Estimate], allowed: float, baseline: str, asked: Mapping[str, int]
 ) -> Figure:
     """Regret against the number of members, as a multiple of the baseline's."""
-    figure = Figure(figsize=(_WIDTH, 2.9), layout="constrained")
+    figure = Figure(figsize=(_WIDTH, 2.6), layout="constrained")
     axes = figure.subplots()
     values, lows, highs = np.array([*map(_with_limits, ratios.values())]).T
     axes.vlines(list(ratios), lows, highs, color=_COLOURS[0], lw=1)
@@ -87,7 +89,14 @@ def _finish(axes: Axes, across: str, up: str) -> None:
 def _add_legend(figure: Figure, lines: Sequence[Artist], names: Sequence[str]) -> None:
     """Names are set last, or Matplotlib would hide one that starts with _ and typeset a $."""
     names = [textwrap.fill(name, 70) for name in names]
-    columns = max(104 // (max(map(len, names)) + 10), 1)
+    widths = [len(name) + _KEY_LETTERS for name in names]
+    columns = max(
+        count
+        for count in range(1, len(names) + 1)
+        if count == 1 or sum(map(max, np.array_split(widths, count))) <= _LEGEND_LETTERS
+    )
+    rows = math.ceil(len(names) / columns) + "".join(names).count("\n")
+    figure.set_figheight(figure.get_figheight() + _ROW_HEIGHT * rows)
     legend = figure.legend(
         lines, ["."] * len(names), loc="outside upper center", ncols=columns, frameon=False
     )

@@ -45,6 +45,8 @@ class Sweep(Exportable, Mapping[int, Runs]):
     """What those theorems assume."""
 
     def __getitem__(self, members: int) -> Runs:
+        if members not in self.members:
+            raise KeyError(f"{members!r} is not among the sizes played, {self.members}")
         return self.comparison[_name(members)]
 
     def __iter__(self) -> Iterator[int]:
@@ -87,12 +89,16 @@ class Sweep(Exportable, Mapping[int, Runs]):
         sentences = [
             f"The least size {aim} is m = {smallest:,}." if smallest else f"No size came {aim}."
         ]
-        if self.plausible:
-            confirmed = f"m = {self.confirmed:,}" if self.confirmed else "none: try more runs"
+        if self.plausible and self.plausible == self.confirmed:
+            sentences.append("The 99% limits confirm it.")
+        elif self.plausible:
+            confirmed = f"m = {self.confirmed:,}" if self.confirmed else "no size: try more runs"
             sentences.append(
-                f"The least that the limits allow is m = {self.plausible:,}, and the least that "
-                f"they confirm is {confirmed}."
+                f"The 99% limits allow m = {self.plausible:,}, and confirm {confirmed}."
             )
+        first, *others = (runs.regret for runs in self.values())
+        if others and np.ptp(first) and all(np.array_equal(first, each) for each in others):
+            sentences.append("Every size gave the same runs, so the policy may ignore `members`.")
         rows = self.comparison.rows
         if smallest and (stuck := rows[_name(smallest)].stuck) and stuck.hits:
             sentences.append(f"At m = {smallest:,}, {percent(stuck.rate)} of runs still got stuck.")

@@ -40,10 +40,14 @@ def play_plain(
         return InputError(f"{policy!r} failed in run {run}, round {now}: {fault}")
 
     try:
+        # The run before may be on another worker, so a spare policy stands in for its own.
+        spare = run == 1 and policy.plain(problem, experiment.horizon, np.random.default_rng(0))
         sampler = policy.plain(problem, experiment.horizon, rng)
         sample, update = sampler.sample, sampler.update
     except (Exception, SystemExit) as error:
         raise failure(1, _raised("making it", error)) from error
+    if sampler is spare:
+        raise failure(1, "the factory returned one object twice, and each run needs a fresh one")
 
     choose = (
         _on_ball(problem.theta) if problem.arms is None else _among(problem.arms, problem.theta)

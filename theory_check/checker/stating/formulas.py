@@ -205,7 +205,7 @@ class Formula:
                 return None
 
     def values(self, example: Example) -> list[str]:
-        """The two sides at an example, in their written order, and with digits to tell them apart."""
+        """The two sides at an example, in their written order, with digits to tell them apart."""
         with flint.ctx.workprec(_BITS):
             balls = [
                 enclose(term, self._point(example)) for term in self.implication.conclusion.args

@@ -37,6 +37,7 @@ Bound: TypeAlias = Number | Callable[..., Number]
 Cell: TypeAlias = Mapping[str, object]
 """A point of the grid."""
 
+_EVENT = "the event occurred"
 _BATCH = 5000
 _MOST_CELLS = 200
 _GROWTH = 100
@@ -273,10 +274,10 @@ class _Runs:
         for name, tally in self._tallies(moved).items():
             limit, error = self.tail.limit(self.cells[name], moved), self.branches[name].false_alarm
             if self.tail.is_ceiling:
-                part = rates.at_most(tally, max(share * limit, 1e-300), error, "it occurred")
+                part = rates.at_most(tally, max(share * limit, 1e-300), error, _EVENT)
             else:
                 floor = min(limit + (1 - share) * (1 - limit), 1 - 1e-15)
-                part = rates.at_least(tally, floor, error, "it occurred")
+                part = rates.at_least(tally, floor, error, _EVENT)
             parts[name or "the event"] = part
         return all_of(parts)
 

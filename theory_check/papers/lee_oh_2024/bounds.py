@@ -132,7 +132,7 @@ def sweep(
         asked["Exact counting (derived here)"] = certified_size(setting, sharp_reading(setting))
     asked["The bound for any arm set (derived here)"] = ANY_ARMS.size(setting)
     remark = (
-        f"A size that is asked for guarantees a regret bound on every problem of this size, at "
+        f"Those sizes bound the regret of Lee and Oh's algorithm on every problem of this size, at "
         f"δ = {setting.delta:g} and the inflated scale β_T. This is a measurement on one problem."
     )
     return replace(found, asked=asked, remark=remark)
