@@ -52,7 +52,8 @@ def asked_and_needed(trial: Trial) -> Outcome:
         ],
         log_y=True,
         caption="Theorem 1's demand follows K, and the other three follow d. The two lines with "
-        "markers are what was enough in simulation.",
+        "markers are what was enough in simulation. Runs this short flatter a small ensemble: on "
+        "the unit ball, d/2 members can have linear regret (Janz et al. 2026, Theorem 4.2).",
     )
     cells = {name: [f"{size:,}" for size in sizes] for name, sizes in asked.items()}
     cells |= {name: [*map(str, needs)] for name, needs in needed.items()}
