@@ -78,7 +78,14 @@ def peers(toy):
         seconds, regrets = race(contenders, repeats=3)
     speeds = {name: len(regret) * horizon / seconds[name] for name, regret in regrets.items()}
     ours, *others = speeds.values()
-    yield ["implementation", "rounds a second", "`simulate` is faster by", "target", "runs", "regret"]
+    yield [
+        "implementation",
+        "rounds a second",
+        "`simulate` is faster by",
+        "target",
+        "runs",
+        "regret",
+    ]
     for name, regret in regrets.items():
         ratio, error = ours / speeds[name], regret.std(ddof=1) / np.sqrt(len(regret))
         cells = at_least(ratio, 12) if speeds[name] == max(others) else [f"{ratio:,.1f}", ""]

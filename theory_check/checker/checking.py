@@ -93,7 +93,11 @@ def erratum_task(erratum: Erratum, plan: Plan) -> Task:
 def claim_tasks(claims: Sequence[Claim], plan: Plan) -> list[Task]:
     tasks = [erratum_task(erratum, plan) for claim in claims for erratum in claim.errata]
     for claim in claims:
-        tasks += [task for check in claim.checks for task in check_tasks(claim, check, plan)]
+        tasks += [
+            replace(task, check=f"{claim.id}.{check.id}")
+            for check in claim.checks
+            for task in check_tasks(claim, check, plan)
+        ]
     return tasks
 
 

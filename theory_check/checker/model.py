@@ -139,6 +139,8 @@ class Trial:
     store: Store | None = None
     brief: bool = False
     """Whether dear runs may be few, as for a control at the user's own problem."""
+    pace: float = 1.0
+    """What a budget lets the test spend, as a multiple of the usual."""
 
     def branch(self, *names: object) -> Self:
         """The same trial with independent streams, keyed by `names`."""
@@ -166,6 +168,7 @@ class Plan:
     profile: str = "default"
     seed: int = 0
     setting: Any = None
+    pace: float = 1.0
 
     @classmethod
     def checked(cls, profile: str, seed: int) -> Self:

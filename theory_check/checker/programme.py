@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -29,6 +29,10 @@ class Programme:
     plan: Plan
     claims: Sequence[Claim]
     studies: Sequence[Claim]
+    minutes: float | None = None
+    """The user's budget."""
+    unpaid: Mapping[str, Outcome] = field(default_factory=dict)
+    """Each `claim.check` that the budget leaves out, with the outcome that says why."""
 
     @classmethod
     def of(cls, paper: Paper, plan: Plan, only: Collection[str] = ()) -> Self:
@@ -40,9 +44,8 @@ class Programme:
         own = funded(paper.everything[len(added) :], plan, REPORT_FALSE_ALARM * (1 - RESERVE))
         claims, studies = added + own[: len(paper.claims)], own[len(paper.claims) :]
         chosen = only or [each.id for each in claims + paper.studies_in(plan.profile)]
-        return cls(
-            paper, plan, *([c for c in each if c.id in chosen] for each in (claims, studies))
-        )
+        claims, studies = ([c for c in each if c.id in chosen] for each in (claims, studies))
+        return cls(paper, plan, claims, studies)
 
     def is_users(self, claim: Claim) -> bool:
         """A user's code runs in this process and is never cached, as no digest covers it."""
@@ -50,6 +53,9 @@ class Programme:
 
     @property
     def tasks(self) -> list[Task]:
+        return [task for task in self._every_task() if task.check not in self.unpaid]
+
+    def _every_task(self) -> list[Task]:
         return [
             replace(task, local=task.local or self.is_users(claim))
             for claim in (*self.claims, *self.studies)
@@ -58,6 +64,8 @@ class Programme:
 
     def findings(self, outcomes: Mapping[str, Outcome], folder: Path) -> Findings:
         paper, run = self.paper, [claim.id for claim in self.claims]
+        unpaid = (task for task in self._every_task() if task.check in self.unpaid)
+        outcomes = {**outcomes, **{task.name: self.unpaid[task.check] for task in unpaid}}
         return Findings(
             self.plan,
             claim_results(self.claims, self.plan, outcomes),
@@ -65,6 +73,7 @@ class Programme:
             folder,
             claim_results(self.studies, self.plan, outcomes),
             paper=paper,
+            minutes=self.minutes,
         )
 
 

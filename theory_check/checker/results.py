@@ -8,6 +8,8 @@ from theory_check.checker.combining import weakest
 from theory_check.checker.model import Check, Claim, Control, Erratum, Outcome, Verdict
 from theory_check.checker.well_formed import find
 
+TOO_DEAR = Outcome(Verdict.NOT_RUN, "The budget is too small for this check.")
+
 
 @dataclass(frozen=True, repr=False)
 class ControlResult:
@@ -125,7 +127,8 @@ class ClaimResult:
             name in self.premises and self.premises[name].verdict is Verdict.PROVED
             for name in self.claim.rests_on
         )
-        return Verdict.PROVED if own is Verdict.PROVED and grounded else Verdict.SUPPORTED
+        whole = all(result.verdict is not Verdict.NOT_RUN for result in self.checks)
+        return Verdict.PROVED if own is Verdict.PROVED and grounded and whole else Verdict.SUPPORTED
 
     @property
     def evidence(self) -> str:

@@ -29,6 +29,8 @@ class Task:
     """Whether it runs in this process and is never cached, as a user's code and Coq's checks."""
     threaded: bool = False
     """Whether a local task may use this machine's other cores."""
+    check: str = ""
+    """The `claim.check` that it is part of. An erratum is part of none."""
 
     @classmethod
     def planned(
@@ -40,13 +42,14 @@ class Task:
         false_alarm: float = SHARE,
     ) -> Self:
         root = Trial(np.random.SeedSequence(plan.seed), false_alarm, plan.profile, setting)
-        return cls(name, test, root.branch(name))
+        return cls(name, test, replace(root.branch(name), pace=plan.pace))
 
     @property
     def key(self) -> Hashable:
         """With the code, all that the outcome depends on."""
         trial = self.trial
-        return self.name, trial.seed.entropy, trial.false_alarm, trial.profile, trial.setting
+        sizes = trial.false_alarm, trial.profile, trial.setting, trial.pace
+        return self.name, trial.seed.entropy, *sizes
 
     def run(
         self, workers: Workers | None = None, store: Store | None = None

@@ -231,6 +231,9 @@ def command_line() -> argparse.ArgumentParser:
         help="run this claim or study; may be repeated",
     )
     report.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")
+    report.add_argument(
+        "--budget", type=float, metavar="MINUTES", help="size the checks to end in about this time"
+    )
     _add_work_limits(report)
     report.add_argument(
         "--no-cache", dest="cache", action="store_false", help="reuse no result, and keep none"

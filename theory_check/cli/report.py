@@ -1,5 +1,6 @@
 """`report`: run a paper's checks and write them up."""
 
+import time
 from argparse import Namespace
 from contextlib import ExitStack
 from dataclasses import replace
@@ -7,6 +8,7 @@ from dataclasses import replace
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.errors import InputError
 from theory_check.checker.files import with_claims
+from theory_check.checker.fitting import OUT_OF_TIME, fitted, stopping_in_time
 from theory_check.checker.model import Plan
 from theory_check.checker.paper import Paper
 from theory_check.checker.programme import PaperResult, Programme
@@ -20,23 +22,28 @@ from theory_check.papers import DEFAULT_PAPER, load_paper
 
 
 def run(options: Namespace) -> int:
-    plan = Plan.checked(options.profile, options.seed)
+    started, plan = time.monotonic(), Plan.checked(options.profile, options.seed)
     arms = given_arms(options)
     paper = with_claims(load_paper(options.paper or DEFAULT_PAPER), options.claims)
     plan = replace(plan, setting=_setting(options, paper, arms))
     programme = Programme.of(paper, plan, options.only)
-    backlog = Backlog(programme.tasks, options.cache)
     with hire(options) as workers, ExitStack() as held:
+        if options.budget is not None:
+            programme = fitted(paper, plan, options.only, options.budget, workers.count)
+            options.allow_long = True
+        backlog = Backlog(programme.tasks, options.cache)
         approve(backlog.tasks, workers, options)
         pages = page_names(paper, [*programme.claims, *programme.studies])
         folder = held.enter_context(claim_folder(options.out, pages))
         announce(arms)
-        outcomes, reused = backlog.finish(workers)
+        with stopping_in_time(options.budget, time.monotonic() - started):
+            backlog.finish(workers)
+        outcomes = {task.name: OUT_OF_TIME for task in backlog.tasks} | backlog.outcomes
         findings = replace(
             programme.findings(outcomes, options.out),
             problem_facts=arms.facts if arms else "",
             claim_files=options.claims,
-            reused=reused,
+            reused=backlog.reused,
         )
         folder.replace_report(render(findings, local_jobs(options)))
     print_summary(findings)

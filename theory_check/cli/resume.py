@@ -19,18 +19,18 @@ class Backlog:
         self.store = Store.of_source() if use_cache and self.limit and not is_edited() else None
         self.keys = {task.name: task.key for task in tasks if self.store and not task.local}
         found = {name: self.store.get(key) for name, key in self.keys.items() if self.store}
-        self.known: dict[str, Outcome] = {name: each for name, each in found.items() if each}
-        self.tasks = [task for task in tasks if task.name not in self.known]
+        self.outcomes: dict[str, Outcome] = {name: each for name, each in found.items() if each}
+        self.reused = Reuse(list(self.outcomes))
+        self.tasks = [task for task in tasks if task.name not in self.outcomes]
 
-    def finish(self, workers: Workers) -> tuple[dict[str, Outcome], Reuse]:
-        outcomes, runs = dict(self.known), 0
+    def finish(self, workers: Workers) -> None:
         try:
             for name, outcome, reused_runs in run_with_progress(self.tasks, workers, self.store):
-                outcomes[name], runs = outcome, runs + reused_runs
+                self.outcomes[name] = outcome
+                self.reused = Reuse(self.reused.tests, self.reused.runs + reused_runs)
                 # A crash, or a solver out of time, may not happen again.
                 if self.store and name in self.keys and outcome.verdict != Verdict.INCONCLUSIVE:
                     self.store.put(self.keys[name], outcome)
         finally:
             if self.limit:
                 trim(self.limit)
-        return outcomes, Reuse(list(self.known), runs)

@@ -127,14 +127,31 @@ class Build:
 _BUILDS: dict[tuple[Development, Path], Build] = {}
 
 
+def _sources(development: Development) -> dict[str, bytes]:
+    return {
+        path.relative_to(development.folder).as_posix().removesuffix(".v"): path.read_bytes()
+        for path in sorted(development.folder.rglob("*.v"))
+    }
+
+
+def _build_folder(development: Development) -> Path:
+    key = digest(installation(development), development.name, _sources(development))
+    return cache_folder() / "coq" / key
+
+
+def needs_building(development: Development) -> bool:
+    """Whether Coq is here, and has yet to compile some file."""
+    try:
+        folder = _build_folder(development)
+    except CoqMissing:
+        return False
+    return not all((folder / f"{name}.vo").exists() for name in _sources(development))
+
+
 def build(development: Development, jobs: int = 1) -> Build:
     """Compile what is not yet compiled. A failure is remembered only by this process."""
-    tools, root = installation(development), development.folder
-    sources = {
-        path.relative_to(root).as_posix().removesuffix(".v"): path.read_bytes()
-        for path in sorted(root.rglob("*.v"))
-    }
-    folder = cache_folder() / "coq" / digest(tools, development.name, sources)
+    tools, sources = installation(development), _sources(development)
+    folder = _build_folder(development)
     if (development, folder) not in _BUILDS:
         folder.mkdir(parents=True, exist_ok=True)
         error = ""

@@ -7,8 +7,10 @@ from theory_check.checker.model import Claim, Verdict
 from theory_check.checker.report.check_tables import FAILURES, telling_checks
 from theory_check.checker.report.findings import Findings
 from theory_check.checker.report.markup import link, literal, typeset
-from theory_check.checker.results import CheckResult, ClaimResult
-from theory_check.checker.words import counted, listed
+from theory_check.checker.results import TOO_DEAR, CheckResult, ClaimResult
+from theory_check.checker.words import counted, listed, verbatim
+
+_MOST_NAMED = 6
 
 _ANSWERS = {
     Verdict.PROVED: "{} holds",
@@ -113,22 +115,37 @@ def _against(result: ClaimResult) -> str:
     )
 
 
+def unpaid_checks(findings: Findings) -> list[CheckResult]:
+    return [check for check in findings.checks if check.outcome is TOO_DEAR]
+
+
+def _on_budget(findings: Findings) -> str:
+    sizes = (
+        f"To fit `--budget {findings.minutes:g}`, this run has the {findings.plan.profile} profile"
+    )
+    if not (names := [verbatim(check.id) for check in unpaid_checks(findings)]):
+        return f"{sizes}."
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
+    return f"{sizes}. It could not pay for a verdict on {listed(names)}."
+
+
 def caveats(findings: Findings) -> Iterator[str]:
     """What a reader must know about this run before its verdicts."""
-    if skipped := [check for check in findings.checks if check.verdict is Verdict.NOT_RUN]:
+    if findings.minutes:
+        yield _on_budget(findings)
+    not_run = [check for check in findings.checks if check.verdict is Verdict.NOT_RUN]
+    if skipped := [check for check in not_run if check.outcome is not TOO_DEAR]:
         yield (
             f"Not run: {counted(len(skipped), 'check')} by Coq. {skipped[0].summary} "
-            "`make proofs` installs it, or names the versions."
+            "`make proofs` sets it up, or names the versions."
         )
     if findings.omitted:
         yield f"This report is partial: it leaves out {counted(len(findings.omitted), 'claim')}."
     if setting := findings.plan.setting:
         verdicts = Counter(check.verdict for check in findings.checks if check.setting == setting)
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()) or "none"
-        yield (
-            f"Checks at your problem ({setting}): {counts}. The other checks, and all the "
-            "controls, use their own sizes."
-        )
+        yield f"Checks at your problem ({setting}): {counts}. The others use their own sizes."
         if verdicts[Verdict.OUTSIDE_HYPOTHESES]:
             yield (
                 "Your settings are outside the paper's hypotheses. "

@@ -31,6 +31,8 @@ class Findings:
     claim_files: Sequence[Path] = ()
     reused: Reuse = Reuse()
     paper: Paper = field(default_factory=lambda: Paper("untitled", "Your claims"))
+    minutes: float | None = None
+    """The user's budget."""
 
     @property
     def replay_options(self) -> list[str]:

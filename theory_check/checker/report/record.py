@@ -150,6 +150,8 @@ def results_json(findings: Findings) -> str:
             for erratum in each.errata
         ],
     }
+    if findings.minutes:
+        record["budget"] = {"minutes": findings.minutes, "pace": plan.pace}
     if paper.settings and plan.setting is not None:
         record |= paper.settings.write(plan.setting)
     return json.dumps(plain_data(record), indent=1, ensure_ascii=False) + "\n"
@@ -191,6 +193,8 @@ class Record:
     def plan(self, paper: Paper) -> Plan:
         with _reading(self.path):
             plan = Plan.checked(self.content["profile"], self.content["seed"])
+            if budget := self.content.get("budget"):
+                plan = replace(plan, pace=require_magnitude("pace", budget["pace"]))
             if self.content["settings"] is None or not paper.settings:
                 return plan
             return replace(plan, setting=paper.settings.read(self.content))

@@ -16,6 +16,7 @@ from theory_check.checker.report.conclusions import (
     main_result,
     name_of,
     tally,
+    unpaid_checks,
 )
 from theory_check.checker.report.findings import Findings
 from theory_check.checker.report.markup import (
@@ -42,7 +43,7 @@ MEANINGS = {
     Verdict.VACUOUS: "Could not have failed at these settings. No evidence.",
     Verdict.ILLUSTRATION: "Shown for its picture. No evidence.",
     Verdict.OUTSIDE_HYPOTHESES: "The claim does not cover these settings. No evidence.",
-    Verdict.NOT_RUN: "It needs Coq, which this run did not have. No evidence, and no failure.",
+    Verdict.NOT_RUN: "This run lacked Coq, or the time. No evidence, and no failure.",
     Verdict.CITED: "Taken on trust. No evidence.",
 }
 
@@ -208,16 +209,18 @@ def _glossary(findings: Findings) -> Iterator[str]:
         "For means and most exponents those limits are approximate, and so is the "
         f"{percent(SUPPORT_ERROR)}. An error within a test's tolerance may always pass."
     )
-    meanings = [each for each in MEANINGS if findings.paper.proofs or each is not Verdict.NOT_RUN]
+    may_skip = findings.paper.proofs or findings.minutes
+    meanings = [each for each in MEANINGS if may_skip or each is not Verdict.NOT_RUN]
     yield table(["Verdict", "Meaning"], ([badge(each), MEANINGS[each]] for each in meanings))
     yield from paragraphs(findings.paper.notation)
 
 
 def _set_aside(findings: Findings) -> str:
     rows: dict[tuple[str, str], list[str]] = {}  # each check at its first problem
-    for each in findings.claims:
+    unpaid = {check.id for check in unpaid_checks(findings)}
+    for each in findings.results:
         for check in each.checks:
-            if check.verdict in (Verdict.VACUOUS, Verdict.OUTSIDE_HYPOTHESES):
+            if check.verdict in (Verdict.VACUOUS, Verdict.OUTSIDE_HYPOTHESES) or check.id in unpaid:
                 row = [link(check.id, each.claim.id), badge(check.verdict), typeset(check.summary)]
                 rows.setdefault((each.claim.id, check.check.id), row)
     return table(["Check", "Verdict", "Why"], rows.values()) if rows else ""

@@ -134,7 +134,7 @@ def _claimed(low: float, high: float, tolerance: float) -> str:
     elif high >= 1:
         claim = f"The claim needs {chance(low)}"
     else:
-        claim = f"The claim is {chance(low)}" + f" to {chance(high)}" * (low != high)
+        claim = f"The claim is {chance(low)}" + (f" to {chance(high)}" if low != high else "")
     return claim + (f", and is tested to within {chance(tolerance)}." if tolerance else ".")
 
 

@@ -19,7 +19,7 @@ _BRIEF_RUNS, _BRIEF_SECONDS = 24, 0.5
 
 def allowance(trial: Trial) -> float:
     """The seconds that a check may spend on more than a verdict needs."""
-    return trial.size(2, 3, 40)
+    return trial.pace * trial.size(2, 3, 40)
 
 
 def affordable(trial: Trial, seconds: float, fewest: int, most: int) -> int:
@@ -66,7 +66,7 @@ def effort(
         fewest = most = wanted(replace(trial, setting=setting, false_alarm=share))
         if limit < 0.5 and (typical is not None or aim):
             fewest = min(most, runs_needed(limit, share, (typical or 0) * limit, aim))
-        if fewest * seconds <= trial.size(10, 70, 600):
+        if fewest * seconds <= trial.pace * trial.size(10, 70, 600):
             break
     runs = affordable(trial, seconds, fewest, most)
     remark = (

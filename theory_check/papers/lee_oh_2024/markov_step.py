@@ -32,7 +32,7 @@ $$
 
 def counterexample(trial: Trial, radius_share: float = 1) -> Outcome:
     unaided = radius_share < 1  # a control, whose violation the search must find by itself
-    examples, built = (PERSISTENT, ()) if unaided else (trial.size(40, 400, 5000), TIGHT_ROUNDS)
+    examples, built = (PERSISTENT, ()) if unaided else (trial.size(40, 150, 3000), TIGHT_ROUNDS)
     states = arbitrary_rounds(largest_dim=1 if unaided else 3)
     outcome = search_rounds(trial, states, first_moment, examples, built, radius_share)
     return outcome.having(

@@ -86,9 +86,8 @@ def rademacher_exactly(trial: Trial, lift: float = LIFT) -> Outcome:
 
 @tail(at_most=0.5, dim=[1, 3, 20], law=LAWS)
 def length(rng: np.random.Generator, runs: int, dim: int, law: str, c: Real = constant(1)) -> Array:
-    return np.linalg.norm(draw(law, rng, (runs, dim)), axis=1) > c * subgaussian_norm_radius(
-        dim, 0.5
-    )
+    lengths = np.linalg.norm(draw(law, rng, (runs, dim)), axis=1)
+    return np.asarray(lengths > c * subgaussian_norm_radius(dim, 0.5))
 
 
 @tail(at_least=LEMMA_11_CHANCE, coordinates=[1, 2, 10], law=LAWS)
@@ -99,7 +98,8 @@ def lift(
     law: str,
     c: Real = constant(LEMMA_11_LIFT),
 ) -> Array:
-    return draw(law, rng, (runs, coordinates)).sum(axis=1) >= c * np.sqrt(coordinates)
+    sums = draw(law, rng, (runs, coordinates)).sum(axis=1)
+    return np.asarray(sums >= c * np.sqrt(coordinates))
 
 
 def in_the_ensemble(trial: Trial, members: int | None = None) -> Outcome:

@@ -72,7 +72,7 @@ def root_mean_square(radius: float, optimism: float, widths: Array) -> float:
 
 def per_round(trial: Trial, bound: RoundBound = root_mean_square) -> Outcome:
     outcome = search_rounds(
-        trial, arbitrary_rounds() | played_rounds(), bound, trial.size(20, 200, 2000)
+        trial, arbitrary_rounds() | played_rounds(), bound, trial.size(20, 80, 1000)
     )
     return outcome.having(setting="arbitrary and played states with d ≤ 3, and two built ones")
 

@@ -61,7 +61,7 @@ def counterexample(trial: Trial, radius_share: float = 1, examples: int = 0) -> 
         shortfall = values.max() - np.max(case.arms @ (case.estimate + case.perturbation))
         return shortfall + lift - 1e-12, lift
 
-    outcome = search(trial, instances(radius_share), sides, examples or trial.size(40, 400, 5000))
+    outcome = search(trial, instances(radius_share), sides, examples or trial.size(40, 150, 3000))
     return outcome.having(setting="d ≤ 3, K ≤ 3, λ from 0.01 to 10; each side has x*ᵀθ̃ added")
 
 

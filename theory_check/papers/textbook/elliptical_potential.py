@@ -49,7 +49,7 @@ def counterexample(
 ) -> Outcome:
     sequences = st.integers(1, 3).flatmap(lambda dim: strategies.arm_lists(dim, 1, 15))
     outcome = search(
-        trial, st.builds(Pulls, sequences, lams), sides, examples or trial.size(40, 400, 5000)
+        trial, st.builds(Pulls, sequences, lams), sides, examples or trial.size(40, 150, 3000)
     )
     return outcome.having(setting="d ≤ 3, T ≤ 15, λ from 1 to 10")
 

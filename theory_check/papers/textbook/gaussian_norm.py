@@ -60,9 +60,8 @@ def square(trial: Trial, radius: Callable[[Any, Any], Any] = gaussian_norm_radiu
 def length(
     rng: np.random.Generator, runs: int, failure: float, dim: int, c: Real = constant(1)
 ) -> Array:
-    return np.linalg.norm(rng.standard_normal((runs, dim)), axis=1) >= c * gaussian_norm_radius(
-        dim, failure
-    )
+    lengths = np.linalg.norm(rng.standard_normal((runs, dim)), axis=1)
+    return np.asarray(lengths >= c * gaussian_norm_radius(dim, failure))
 
 
 def without_dimension(dim: Any, failure: Any) -> Any:

@@ -13,7 +13,7 @@ from theory_check.bandits.laws import Array
 from theory_check.bandits.policies.ensemble import PlainEnsemble
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
-from theory_check.checker.model import Check, Control, Outcome, Trial, Verdict
+from theory_check.checker.model import Check, Control, Cost, Outcome, Trial, Verdict
 from theory_check.checker.provers.coq_build import build
 from theory_check.checker.provers.coq_session import Rejected, Session, session
 from theory_check.checker.provers.kernel import require_axioms, using_coq
@@ -205,6 +205,7 @@ CHECKS = [
             Control("python", "Python's β with 1.001σ", {"formulas": {"β T": _slightly_larger}}),
             Control("coq", "Coq's β with S for √λ·S", {"edit": ("β", "√λ * S_max", "S_max")}),
         ],
+        cost=lambda trial: Cost(trial.size(5, 9, 30)),
     ),
     Check(
         "same-algorithm",
@@ -215,5 +216,6 @@ CHECKS = [
             Control("python", "Python's update without Z", {"ensemble": Unperturbed}),
             Control("coq", "Coq's update with −Z", {"edit": ("state", "Y + Z", "Y - Z")}),
         ],
+        cost=lambda trial: Cost(3),
     ),
 ]

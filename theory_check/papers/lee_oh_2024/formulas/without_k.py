@@ -28,7 +28,7 @@ class Guarantee:
         return (setting.dim * log1p(side) + log(1 / setting.delta)) / self.rate
 
     def size(self, setting: Setting) -> int:
-        return math.ceil(self.unrounded_size(setting))
+        return math.ceil(float(self.unrounded_size(setting)))
 
     def scale(self, setting: Setting) -> Real:
         """The scale at which a member that exceeds in the direction V⁻¹x* is optimistic."""

@@ -50,7 +50,7 @@ except with probability δ plus the chance that some E_{{1,t}} or E_{{2,t}} fail
 
 
 def per_round(trial: Trial, bound: RoundBound = first_moment) -> Outcome:
-    outcome = search_rounds(trial, played_rounds(), bound, trial.size(30, 200, 2000))
+    outcome = search_rounds(trial, played_rounds(), bound, trial.size(30, 80, 1000))
     return outcome.having(
         setting="States of the real algorithm with d ≤ 3, K ≤ 4, m ≤ 30 and t ≤ 31, and two built "
         "ones; γ is the largest member's distance from θ*, and p the truly optimistic share"

@@ -73,11 +73,12 @@ def _cost(setting: Setting, runs: int) -> Cost:
 
 def _scope(setting: Setting) -> str:
     members = theorem_ensemble(setting).members
-    return f"two opposite unit arms, T = {setting.horizon:,}, the paper's m = {members:,}" + (
-        setting.horizon > PLAYED
-    ) * (
-        f"; {PLAYED:,} rounds are played, and the rest repeat the last arm, as they would but for a "
-        f"chance below 1e{np.ceil(log_unsettled(setting, PLAYED) / np.log(10)):.0f}"
+    scope = f"two opposite unit arms, T = {setting.horizon:,}, the paper's m = {members:,}"
+    if setting.horizon <= PLAYED:
+        return scope
+    return (
+        f"{scope}; {PLAYED:,} rounds are played, and the rest repeat the last arm, as they would "
+        f"but for a chance below 1e{np.ceil(log_unsettled(setting, PLAYED) / np.log(10)):.0f}"
     )
 
 

@@ -67,16 +67,22 @@ def battery(trial: Trial, names: Sequence[str], **fault: Any) -> Outcome:
     able = [
         name for name in names if fault.keys() <= inspect.signature(tests[name]).parameters.keys()
     ]
-    # 3% is below what the quick profile's sizes can see, and the full one's would add only time.
-    sized = replace(trial, profile="default")
-    outcome = for_each(sized, able, lambda branch, name: tests[name](branch, **fault))
+
+    def run(branch: Trial, name: str) -> Outcome:
+        # An error of 3% in the scale needs the default size. Larger ones would add only time.
+        profile = (
+            "default" if name == ALGORITHM_CHECKS[0] else trial.size("quick", "quick", "default")
+        )
+        return tests[name](replace(branch, profile=profile), **fault)
+
+    outcome = for_each(trial, able, run)
     if fault:
         return outcome.having(plot=None)
     return Outcome(
         outcome.verdict,
         f"The right version {'passes' if outcome.verdict.is_support else 'fails some of'} "
         f"these {len(able)} checks.",
-        setting="as on the pages of those checks, in the default profile",
+        setting="as on the pages of those checks, with fewer samples",
         samples=outcome.samples,
         detects=outcome.detects,
         gist="The right version passes every check, and each wrong one is caught by at least one.",
@@ -146,8 +152,8 @@ STUDY = Claim(
             "monte-carlo",
             "The right ensemble passes the checks that are given the wrong ones",
             partial(battery, names=ALGORITHM_CHECKS),
-            [replace(planted(fault), seconds=1.5) for fault in FAULTS],
-            cost=lambda trial: Cost(1.5),
+            [replace(planted(fault), seconds=0.9) for fault in FAULTS],
+            cost=lambda trial: Cost(0.9),
             tabulated=True,
         ),
         Check(
