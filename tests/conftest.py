@@ -9,7 +9,8 @@ from theory_check.papers.formal import PROOFS
 os.environ["THEORY_CHECK_CACHE_MB"] = "0"
 
 # Tests run as on a machine without Coq, unless they ask for it.
-_COQBIN = os.environ.get("COQBIN", "")
+# xdist's workers inherit this environment, so the first value is kept in it too.
+_COQBIN = os.environ.setdefault("COQBIN_BEFORE_TESTS", os.environ.get("COQBIN", ""))
 os.environ["COQBIN"] = os.devnull
 
 

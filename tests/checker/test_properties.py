@@ -80,7 +80,7 @@ def test_the_seed_decides_the_examples_and_nothing_is_left_behind(tmp_path, monk
 def test_nothing_depends_on_the_clock_or_on_earlier_runs():
     hypothesis.settings.register_profile("other", derandomize=True, print_blob=True)
     hypothesis.settings.load_profile("other")
-    settings = _settings(7)
+    settings = _settings(7, shrink=True)
     hypothesis.settings.load_profile("default")
     assert (settings.database, settings.deadline, settings.derandomize) == (None, None, False)
     assert (settings.report_multiple_bugs, settings.verbosity) == (

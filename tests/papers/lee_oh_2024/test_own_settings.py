@@ -13,9 +13,8 @@ from theory_check.papers.lee_oh_2024 import load_claims
 def verdicts(**changes):
     setting = replace(Setting(dim=2, num_arms=2, horizon=4, delta=0.2), **changes)
     tasks = claim_tasks(load_claims(), Plan("quick", setting=setting))
-    outcomes = dict(
-        task.run() for task in tasks if task.trial.setting == setting and "@" in task.name
-    )
+    checks = [task for task in tasks if task.trial.setting == setting and "/" not in task.name]
+    outcomes = dict(task.run() for task in checks if "@" in task.name)
     return {name.partition("@")[0]: outcome.verdict for name, outcome in outcomes.items()}
 
 

@@ -104,7 +104,7 @@ def _spares_census(trial: Trial) -> bool:
 
 
 def past_effort(trial: Trial) -> Effort:
-    census = not _spares_census(trial)
+    census = not (trial.brief or _spares_census(trial))  # a control has one member at most
 
     def cost(setting: Setting, runs: int) -> Cost:
         return price(setting, theorem_ensemble(setting), runs, census) + Cost(
