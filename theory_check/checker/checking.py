@@ -16,6 +16,7 @@ from theory_check.checker.model import (
     Plan,
 )
 from theory_check.checker.results import (
+    BUILT_IN,
     CheckResult,
     ClaimResult,
     ControlResult,
@@ -32,7 +33,12 @@ def instances(claim: Claim, check: Check, plan: Plan) -> dict[str, Hashable]:
     name = f"{claim.id}.{check.id}"
     if check.problems is None:
         return {name: None}
-    return {f"{name}@{label}": setting for label, setting in check.problems(plan).items()}
+    problems = dict(check.problems(plan))
+    if problems and plan.setting:  # a control counts only at a setting where its check runs too
+        needed = [each.setting for each in check.controls if each.setting not in problems.values()]
+        usual = check.problems(replace(plan, setting=None))
+        problems |= {BUILT_IN + label: each for label, each in usual.items() if each in needed}
+    return {f"{name}@{label}": setting for label, setting in problems.items()}
 
 
 def funded(claims: Sequence[Claim], plan: Plan, total: float) -> list[Claim]:
@@ -105,16 +111,17 @@ def check_result(
     claim: Claim, check: Check, name: str, plan: Plan, outcomes: Mapping[str, Outcome]
 ) -> CheckResult:
     """A control that is caught at its own problem, and not at the user's, is a blind spot."""
+    setting = instances(claim, check, plan)[name]
     controls, moved = (
         [ControlResult(each, outcomes[_control_name(claim, check, each)]) for each in group]
-        for group in (check.controls, _moved_controls(check, plan))
+        for group in (check.controls, _moved_controls(check, plan) * (setting == plan.setting))
     )
     outcome = outcomes[name]
     if outcome.verdict.is_support and (missed := [each for each in moved if not each.caught]):
         names = listed([f"“{each.control.description}”" for each in missed])
         outcome = outcome.having(summary=f"{outcome.summary} At this problem it missed {names}.")
     controls += [each for each in moved if each.caught]
-    return CheckResult(name, check, instances(claim, check, plan)[name], outcome, controls)
+    return CheckResult(name, check, setting, outcome, controls)
 
 
 def claim_results(

@@ -266,6 +266,8 @@ class Erratum:
     """The claim's check that proves the reading false, if there is one."""
     false_alarm: float = SHARE
     """Its share of the error budget. Its paper sets this."""
+    is_wording: bool = False
+    """Whether the claim is right as its authors clearly meant it."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,6 +9,8 @@ from theory_check.checker.model import Check, Claim, Control, Erratum, Outcome, 
 from theory_check.checker.well_formed import find
 
 TOO_DEAR = Outcome(Verdict.NOT_RUN, "The budget is too small for this check.")
+BUILT_IN = "built-in-"
+"""Marks a problem of the paper's in a report on the user's. It is played for its controls."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -155,7 +157,8 @@ class ClaimResult:
     @property
     def controls(self) -> list[ControlResult]:
         """Those of the checks that count, each once although it serves all a check's settings."""
-        by_check = {
-            result.check.id: result.controls for result in self.checks if result.verdict.counts
-        }
+        by_check: dict[str, Sequence[ControlResult]] = {}
+        for result in self.checks:
+            if result.verdict.counts:
+                by_check.setdefault(result.check.id, result.controls)
         return [control for controls in by_check.values() for control in controls]

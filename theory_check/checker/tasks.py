@@ -28,7 +28,7 @@ class Task:
     local: bool = False
     """Whether it runs in this process and is never cached, as a user's code and Coq's checks."""
     threaded: bool = False
-    """Whether a local task may use this machine's other cores."""
+    """Whether a local task waits on other processes, and so runs beside the workers."""
     check: str = ""
     """The `claim.check` that it is part of. An erratum is part of none."""
 
@@ -87,14 +87,16 @@ def run_tasks(
 
     A task that would keep one worker busy after the others had finished gets all the workers.
     """
-    here = Workers(workers.count if workers.is_local else 1)
-    yield from (_finish(task, here if task.threaded else None) for task in tasks if task.local)
+    yield from (_finish(task) for task in tasks if task.local and not task.threaded)
     queue = sorted((task for task in tasks if not task.local), key=lambda task: -task.cost.seconds)
     while stragglers := [each for each in queue if _is_straggler(each.cost, queue, workers.count)]:
         queue = [task for task in queue if task is not stragglers[0]]
         yield _finish(stragglers[0], workers, store)
     shared = store if workers.is_local else None
-    yield from workers.run([partial(_finish, task, None, shared) for task in queue])
+    started = workers.run([partial(_finish, task, None, shared) for task in queue])
+    here = Workers(workers.count if workers.is_local else 1)
+    yield from (_finish(task, here) for task in tasks if task.local and task.threaded)
+    yield from started
 
 
 def _finish(task: Task, workers: Workers | None = None, store: Store | None = None) -> Finished:

@@ -25,8 +25,10 @@ def chance(share: float) -> str:
     """A probability as a percentage, unless that would hide how near to 0 or 1 it is."""
     if 0 < share < 1e-5:
         return number(share)
-    if 0 < 1 - share < 1e-3:
+    if 0 < 1 - share < 1e-5:
         return f"1 − {number(1 - share)}"
+    if 0 < 1 - share < 1e-3:
+        return f"{100 * share:.6g}%"
     return percent(share, 3)
 
 

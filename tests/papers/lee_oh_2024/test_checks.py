@@ -1,6 +1,7 @@
 """The report's own checks, each with its controls, at the quick profile."""
 
 import math
+import re
 from dataclasses import fields
 
 import pytest
@@ -62,12 +63,13 @@ def test_the_small_lambda_witness_is_the_one_worked_by_hand():
     assert (witness["regret"], witness["bound"]) == pytest.approx((19.8, bound))
 
 
+@pytest.mark.parametrize("own", [None, Setting(4, 6, 50), Setting(2, 2, 100, lam=2)], ids=str)
 @pytest.mark.parametrize("profile", PROFILES)
-def test_a_control_is_credited_only_at_a_setting_where_its_check_runs(profile):
+def test_a_control_is_credited_only_at_a_setting_where_its_check_runs(profile, own):
     sizes = {"setting", "search", *(each.name for each in fields(Setting))}
     for claim in PAPER.everything:
         for check in claim.checks:
-            settings = list(instances(claim, check, Plan(profile)).values())
+            settings = list(instances(claim, check, Plan(profile, setting=own)).values())
             for control in check.controls if settings else ():
                 name = f"{claim.id}.{check.id}/{control.id}"
                 assert control.setting in settings, name
@@ -98,6 +100,23 @@ def test_a_display_follows_the_formula_that_is_checked():
     assert printed in PAPER["ensemble-regret"].statement
     assert printed not in shown(2 * ensemble_bound(SYMBOLIC), *names)
     assert shown(ensemble_bound(SYMBOLIC), *names) in PAPER["ensemble-regret"].statement
+
+
+@pytest.mark.parametrize(
+    ("claim", "theorem"),
+    [
+        ("ensemble-regret", "theorem_1"),
+        ("linphe-regret", "corollary_1"),
+        ("linucb-regret", "linucb_regret"),
+        ("concentration", "played_within_γ"),
+        ("any-arms", "any_arms"),
+        ("rademacher", "rademacher_regret"),
+    ],
+)
+def test_a_displayed_confidence_is_the_one_that_coq_proves(claim, theorem):
+    displayed = re.findall(r"1 − (\d)δ", PAPER[claim].statement)
+    assert displayed == re.findall(r"≤ (\d) \* δ", PAPER.proofs.definition("Statements", theorem))
+    assert displayed
 
 
 @pytest.mark.parametrize("name", ["long-run", "long-run-paper"])

@@ -1,13 +1,19 @@
-"""A reviewer's own settings, at the edges."""
+"""A reviewer's own settings, at the edges and at large sizes."""
 
+import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.checking import claim_tasks
-from theory_check.checker.model import Plan, Verdict
-from theory_check.papers.lee_oh_2024 import load_claims
+from theory_check.checker.model import Plan, Trial, Verdict
+from theory_check.checker.programme import Programme
+from theory_check.papers.lee_oh_2024 import PAPER, load_claims
+from theory_check.papers.lee_oh_2024.ensemble_regret import past_effort
+from theory_check.papers.lee_oh_2024.formulas.ensemble_size import READINGS, theorem_ensemble
+from theory_check.papers.lee_oh_2024.optimism.unselected import enough_unselected, shortfall_bound
 
 
 def verdicts(**changes):
@@ -54,3 +60,61 @@ def test_a_large_delta_is_outside_the_papers_reading_only():
 
 def test_without_randomness_no_sampled_check_gives_support():
     assert not any(verdict.is_support for verdict in verdicts(sigma=0, norm_bound=0).values())
+
+
+LARGEST = Setting(dim=20, num_arms=100, horizon=100_000, delta=0.01)
+
+
+def planned(setting):
+    tasks = Programme.of(PAPER, Plan("default", setting=setting)).tasks
+    return {task.name: task for task in tasks}
+
+
+def test_a_check_that_ignores_the_users_problem_does_not_grow_with_it():
+    small, large = planned(Setting(3, 3, 30)), planned(LARGEST)
+    shared = small.keys() & large.keys()
+    assert len(shared) > 250
+    assert [name for name in shared if small[name].cost != large[name].cost] == []
+
+
+def test_lemma_4_is_tested_at_a_level_that_it_names():
+    setting = Setting(dim=2, num_arms=2, horizon=500, delta=1e-6)
+    _, outcome = planned(setting)["concentration.member-radius@2-2-500"].run()
+    volume = 2 * math.log(1 + 500 / 2)
+    beta, tail = math.sqrt(volume + 2 * math.log(1e6)) + 1, 2 * math.log(2 / 0.01)
+    radius = beta * (math.sqrt(volume + tail) + math.sqrt(2) + math.sqrt(tail))
+    assert (outcome.measured["level"], outcome.verdict) == (0.01, Verdict.SUPPORTED)
+    assert outcome.measured["radius"] == pytest.approx(radius)
+    assert "ε = 0.01" in outcome.summary
+
+
+def test_a_delta_too_small_to_measure_is_raised_and_the_check_says_so():
+    _, outcome = planned(Setting(2, 2, 20, delta=1e-9))[
+        "concentration.selected-radius@2-2-20"
+    ].run()
+    assert outcome.verdict is Verdict.SUPPORTED
+    assert outcome.gist.startswith("δ = 1e-9 needs too many runs")
+    assert "δ = 0.05" in outcome.setting
+
+
+def test_the_bound_from_unselected_members_takes_every_selected_one_not_to_count():
+    reading, chance = READINGS["slides"], math.erfc(1 / math.sqrt(2)) / 2
+    tail = sum(math.comb(91, k) * chance**k * (1 - chance) ** (91 - k) for k in range(15))
+    assert shortfall_bound(Setting(2, 2, 10), reading, 100) == pytest.approx(10 * tail)
+    assert shortfall_bound(Setting(2, 2, 100), reading, 100) >= 1
+
+
+def test_members_that_are_too_narrow_contradict_the_law_of_the_unselected():
+    setting = Setting(2, 2, 100)
+    trial, right = (
+        Trial(np.random.SeedSequence(0), 1e-8, "quick", setting),
+        theorem_ensemble(setting),
+    )
+    narrow = replace(right, scale=right.scale / 2)
+    found = [enough_unselected(trial, READINGS["paper"], each).rejects for each in (right, narrow)]
+    assert found == [False, True]
+
+
+def test_the_runs_planned_for_unselected_members_can_reach_a_verdict():
+    runs = past_effort(planned(LARGEST)["ensemble-regret.given-the-past@20-100-100000"].trial).runs
+    assert (1 - 0.02 * 0.999) ** runs <= 0.01

@@ -70,7 +70,9 @@ def test_the_study_holds_and_opens_with_its_finding(name, tmp_path):
     assert results[0].verdict is Verdict.SUPPORTED, results[0].evidence
     files = render(Findings(plan, [], [], tmp_path, results), jobs=1)
     page = files[f"{name}.md"].decode()
-    assert page.split("\n\n")[2:4] == ["## What was found", typeset(results[0].evidence)]
+    heading, finding = page.split("\n\n")[2:4]
+    assert heading == "## What was found"
+    assert finding.endswith(typeset(results[0].evidence))
     assert set(re.findall(r"\]\((figures/.*)\)", page)) == {f for f in files if f.endswith(".png")}
     assert name != "faults" or page.count("**caught**") >= 20
     for check in results[0].checks:

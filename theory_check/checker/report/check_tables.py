@@ -20,7 +20,7 @@ from theory_check.checker.report.markup import (
     typeset,
 )
 from theory_check.checker.report.record import plain_data
-from theory_check.checker.results import CheckResult, ClaimResult, ControlResult
+from theory_check.checker.results import BUILT_IN, CheckResult, ClaimResult, ControlResult
 from theory_check.checker.words import chance, number, verbatim
 
 FAILURES = (Verdict.REFUTED, Verdict.INCONCLUSIVE)
@@ -46,6 +46,7 @@ def telling_checks(result: ClaimResult) -> list[CheckResult]:
 
     def worst(name: str) -> CheckResult:
         group = [each for each in result.checks if each.check.id == name]
+        group = [c for c in group if f"@{BUILT_IN}" not in c.id or c.verdict in FAILURES]
         verdict = weakest(each.verdict for each in group)
         alike = (each for each in group if each.verdict is verdict)
         return max(alike, key=lambda each: each.outcome.closeness or 0)

@@ -66,11 +66,13 @@ def study_page(result: ClaimResult, findings: Findings) -> str:
     path, picture = _picture(result)
     lead = _measurements(result)[:1]
     tables = [each for check in lead for each in check.outcome.exhibits if isinstance(each, Table)]
+    featured = [each.outcome.gist for each in result.checks if each.id == findings.paper.featured]
+    found = " ".join(dict.fromkeys([*featured, result.evidence]))
     return within(
         PAGE_WORDS,
         [
             *_opening(result, clipped(result.claim.title, 30)),
-            Part("## What was found", [typeset(result.evidence)], 9),
+            Part("## What was found", [typeset(found)], 9),
             Part("", [picture] * bool(picture), 8, label="The picture"),
             Part("", [*map(exhibit_table, tables[:1])], 1, keep=0, label="The table"),
             Part("## What was done", paragraphs(result.claim.statement), 3),
@@ -128,7 +130,9 @@ def _picture(result: ClaimResult) -> tuple[str, str]:
     """Its path, and its Markdown."""
     for path in gauges(result):
         return path, figure(path, "The check and its controls, against the limit", CAPTION)
-    if found := first_plot(_measurements(result)):
+    checks = _measurements(result)
+    pictured = [each for each in checks if each.verdict is Verdict.ILLUSTRATION]
+    if found := first_plot([*checks[:1], *pictured, *checks]):
         path, plot = found
         return path, figure(path, clipped(plot.title, 12), plot.caption or plot.title)
     return "", ""

@@ -36,7 +36,8 @@ def _erratum(claim: ClaimResult, result: ErratumResult, findings: Findings) -> I
     yield f"## {literal(erratum.title)}"
     yield "> This run did not confirm it." * (not result.confirmed)
     yield f"**What the paper says.** {typeset(erratum.stated)}"
-    yield f"**Counterexample.** {typeset(result.outcome.summary)}"
+    label = "Read literally" if erratum.is_wording else "Counterexample"
+    yield f"**{label}.** {typeset(result.outcome.summary)}"
     for check in claim.kernel_checks:
         if check.check.id == erratum.proof and check.verdict is Verdict.PROVED:
             yield f"**Proof.** {typeset(check.summary)} See {link(check.id, page)}."

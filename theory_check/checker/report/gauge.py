@@ -7,7 +7,7 @@ import numpy as np
 
 from theory_check.checker.report.figures import CONTROLS, MEASURED, framed, png, wrapped
 from theory_check.checker.results import CheckResult
-from theory_check.checker.words import number, percent
+from theory_check.checker.words import number
 
 CAPTION = (
     "Blue is the claim, which must stay left of the dashed line. Any orange bar is a control, an "
@@ -58,7 +58,7 @@ def draw_gauge(shown: Gauge) -> bytes:
     axes.axvline(1, color="k", ls="--", lw=1.2)
     axes.set_yticks(range(len(bars)), [wrapped(bar.label, 40) for bar in bars], size=9)
     axes.set_xticks([0, 0.5, 1, _END], ["0", "half", "the limit", "twice or more"])
-    axes.set(xlim=(0, 1.25 * _END), ylim=(len(bars) - 0.4, -0.6))
+    axes.set(xlim=(0, 1.45 * _END), ylim=(len(bars) - 0.4, -0.6))
     axes.set_xlabel("share of the allowance that was used")
     return png(figure)
 
@@ -66,4 +66,4 @@ def draw_gauge(shown: Gauge) -> bytes:
 def _amount(used: float) -> str:
     if used == math.inf:
         return "far over"
-    return percent(used, 3) if used < _END else f"{number(used, 2)}×"
+    return f"{number(used, 2)} × limit"

@@ -119,13 +119,20 @@ def has_map(findings: Findings) -> bool:
     return any(shown & each.premises.keys() for each in own_claims(findings))
 
 
+def _qualifier(result: ClaimResult) -> str:
+    if not (result.errata and result.verdict.is_support):
+        return ""
+    is_wording = all(each.erratum.is_wording for each in result.errata)
+    return " as meant" if is_wording else " once corrected"
+
+
 def _verdict_table(findings: Findings, results: Sequence[ClaimResult]) -> str:
     rows = (
         [
             link(name_of(each.claim), each.claim.id)
             + "&nbsp;★" * (each.claim.id in findings.paper.highlights),
             literal(each.claim.title),
-            badge(each.verdict) + " once corrected" * bool(each.errata and each.verdict.is_support),
+            badge(each.verdict) + _qualifier(each),
         ]
         for each in results
     )

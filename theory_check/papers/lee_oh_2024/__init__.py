@@ -79,7 +79,8 @@ PAPER = Paper(
     studies={"default": load_studies(STUDY_IDS[:2]), "full": load_studies(STUDY_IDS[2:])},
     featured="slack.where-it-goes",
     unchecked=(
-        "Our proof of Claim 1 takes another route, so Appendix F's argument is only tested.",
+        "Our proofs of Claim 1 and Theorem 2 take other routes. So Appendix F's argument is only "
+        "tested, and Appendix B's is checked one round at a time.",
         "Remark 3's regret bound for other perturbations is not proved as stated.",
     ),
     proofs=PROOFS,

@@ -50,7 +50,7 @@ def effort(
     trial: Trial,
     price: Callable[[Setting, int], Cost],
     wanted: Callable[[Trial], int],
-    deltas: int = 1,
+    deltas: float = 1,
     cases: int = 1,
     typical: float | None = None,
 ) -> Effort:

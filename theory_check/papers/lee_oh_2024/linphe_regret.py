@@ -78,8 +78,8 @@ CLAIM = Claim(
         Check(
             "given-the-past",
             "monte-carlo",
-            "Given the past, the chance that θ_t is truly optimistic and within γ falls below "
-            "p_N/2 with probability ≤ δ",
+            "In a few fixed rounds, the chance given the past that θ_t is truly optimistic and "
+            "within γ falls below p_N/2 with probability ≤ δ",
             given_the_past,
             hypotheses.stuck_players(setting=None),
             cost=lambda trial: Cost(0.5),

@@ -133,7 +133,7 @@ CLAIM = Claim(
         Check(
             "per-round",
             "property",
-            "No counterexample to that can be found",
+            "The bound on one round, with 1/√p, has no counterexample",
             per_round,
             spoiled_bounds(root_mean_square),
         ),
@@ -151,11 +151,9 @@ CLAIM = Claim(
             partial(optimism_growth, exponent=0.5),
             smaller_exponent(0.25),
         ),
-        bound_check(
-            "The theorem's ensemble exceeds it with probability ≤ 4δ", sharper_ensemble_bound, 4
-        ),
+        bound_check("Regret exceeds the bound with probability ≤ 4δ", sharper_ensemble_bound, 4),
         long_bound_check(
-            "The same, at a horizon where the bound is below 2ST",
+            "Regret stays within the bound at a horizon where that is below 2ST",
             sharper_ensemble_bound,
             4,
             setting_where(sharper_ensemble_bound, 0.95),

@@ -84,12 +84,12 @@ def certificate(trial: Trial, fewer: int = 0) -> Outcome:
     if not outcome.verdict.is_support:
         return outcome
     found = "; ".join(
-        f"{size:,} against {ensemble_size(each):,} at ({each.dim}, {each.num_arms}, "
-        f"{each.horizon:,})"
+        f"{size:,} for the paper's {ensemble_size(each):,} at d = {each.dim}, "
+        f"K = {each.num_arms}, T = {each.horizon:,}"
         for each, size in sizes.items()
     )
     return outcome.having(
-        summary=f"Arb certifies every m from these, against the paper's: {found}."
+        summary=f"Interval arithmetic certifies these sizes, and all larger ones: {found}."
     )
 
 

@@ -56,12 +56,12 @@ def square(trial: Trial, radius: Callable[[Any, Any], Any] = gaussian_norm_radiu
     return smt.prove(premises, conclusion, "all d ≥ 1 and 0 < δ < 1", ANCHOR)
 
 
-@tail(at_most=lambda failure: failure, failure=[0.01, 0.05, 0.2], dim=[1, 5, 30])
+@tail(at_most=lambda delta: delta, delta=[0.01, 0.05, 0.2], d=[1, 5, 30])
 def length(
-    rng: np.random.Generator, runs: int, failure: float, dim: int, c: Real = constant(1)
+    rng: np.random.Generator, runs: int, delta: float, d: int, stretch: Real = constant(1)
 ) -> Array:
-    lengths = np.linalg.norm(rng.standard_normal((runs, dim)), axis=1)
-    return np.asarray(lengths >= c * gaussian_norm_radius(dim, failure))
+    lengths = np.linalg.norm(rng.standard_normal((runs, d)), axis=1)
+    return np.asarray(lengths >= stretch * gaussian_norm_radius(d, delta))
 
 
 def without_dimension(dim: Any, failure: Any) -> Any:

@@ -32,8 +32,9 @@ DEPENDENT_ARMS = Erratum(
     id="dependent-arms",
     title="Lemma 9 is false as printed",
     stated="Lemma 9 asks only that the Z_i be independent, and each sub-Gaussian given X_1 … X_i. "
-    "That lets the arms foresee them, which the algorithm's arms cannot.",
-    repair="Make Z_i sub-Gaussian given W and the earlier Z too.",
+    "The algorithm meets a stronger condition.",
+    repair="It lets arms foresee the perturbations. Make each Z_i sub-Gaussian given W and the "
+    "earlier Z too.",
     consequence="Lemma 4 and Theorem 1 are not affected.",
     test=lambda trial: for_each(trial, ["Lemma 9"], signed_arms),
 )

@@ -89,10 +89,11 @@ def with_added(power: int) -> Callable[[Setting], Real]:
 
 
 _OBSERVING_SECONDS = 0.005  # of one run
+_DELTAS = 2 * (1 - hypotheses.SAMPLING_ERROR)  # the strictest limit that the runs must support
 
 
 def _runs(trial: Trial) -> int:
-    return runs_needed(2 * trial.setting.delta, trial.false_alarm)
+    return runs_needed(_DELTAS * trial.setting.delta, trial.false_alarm)
 
 
 def _spares_census(trial: Trial) -> bool:
@@ -111,7 +112,7 @@ def past_effort(trial: Trial) -> Effort:
             runs * _OBSERVING_SECONDS
         )
 
-    return effort(trial, cost, _runs, deltas=2)
+    return effort(trial, cost, _runs, _DELTAS)
 
 
 def given_the_past(trial: Trial, player: hypotheses.Player = theorem_ensemble) -> Outcome:
@@ -174,8 +175,8 @@ CLAIM = Claim(
         Check(
             "given-the-past",
             "monte-carlo",
-            "The share of members that are truly optimistic and within γ falls below "
-            "p_N/4 with probability ≤ 2δ",
+            "In a few fixed rounds, the share of members that are truly optimistic and within γ "
+            "falls below p_N/4 with probability ≤ 2δ",
             given_the_past,
             hypotheses.stuck_players(),
             every_problem,
@@ -191,7 +192,7 @@ CLAIM = Claim(
         ),
         bound_check("Regret exceeds the bound with probability ≤ 4δ", ensemble_bound, 4),
         long_illustration(
-            "The same, in one run, at a horizon where the bound is half of 2ST",
+            "One run's regret, at a horizon where the bound is half of 2ST",
             ensemble_bound,
             setting_where(ensemble_bound, 0.5),
         ),

@@ -29,4 +29,5 @@ REPEATED_MEMBER = Erratum(
     repair="Say that no member is selected twice.",
     consequence="Its round-robin example is right, and Theorem 1 does not use it.",
     test=same_member,
+    is_wording=True,
 )

@@ -14,6 +14,7 @@ from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Check, Control, Cost, Outcome, Trial
 from theory_check.checker.statistics.rates import runs_needed
+from theory_check.checker.words import percent
 from theory_check.papers.lee_oh_2024.formulas.certified_size import certified_size
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import P_NORMAL, PAPER, Reading
 from theory_check.papers.lee_oh_2024.optimism.adaptive import share_stays_up
@@ -27,7 +28,8 @@ def opposed_shares(
     members: int,
     runs: int,
     rng: np.random.Generator,
-    foresight: bool,
+    foresight: bool = False,
+    blind: bool = False,
 ) -> Array:
     """Each run's optimistic share after 1 … T − 1 pulls, when the opponent aims below `needed`."""
     problem, run, shares = standard_problem(setting), np.arange(runs), []
@@ -43,7 +45,9 @@ def opposed_shares(
         known, weights = gains @ sums, np.sum(gains * arms, axis=2, keepdims=True)
         draws = rng.standard_normal((runs, 1, members))
         lifts = known + weights * draws
-        if foresight:
+        if blind:
+            safety = -np.tile(arms @ best, (runs, 1))
+        elif foresight:
             safety = lifts.mean(axis=2)
         else:  # by how many standard deviations the next count should stay above mp
             chances = scipy.special.ndtr((known - 1) / (np.abs(weights) + 1e-12))
@@ -66,10 +70,19 @@ def opposed(trial: Trial, foresight: bool = False) -> Outcome:
     members = certified_size(setting, OPTIMISM_ALONE)
     runs = runs_needed(setting.delta, trial.false_alarm, typical=setting.delta / 20)
     trial = replace(trial, setting=setting)
-    return share_stays_up(trial, OPTIMISM_ALONE, members, runs, fractions).having(
+    outcome = share_stays_up(trial, OPTIMISM_ALONE, members, runs, fractions)
+    if not foresight:
+        rng = trial.branch("blind").rng()
+        lowest = opposed_shares(setting, OPTIMISM_ALONE.share, members, runs, rng, blind=True).min()
+        outcome = outcome.having(
+            summary=f"{outcome.summary} Always pulling x* brought it to {percent(lowest, 3)}.",
+            measured={**outcome.measured, "lowest_share_blind": lowest},
+        )
+    return outcome.having(
         setting=f"its own sizes, {setting}; optimism alone counts, with q = p_N and p = p_N/4; "
         f"m = {members}, the least at which the exact union bound is δ",
-        blind_spot="An opponent that plans further than one round ahead, and more arms.",
+        blind_spot="An opponent that plans further than one round ahead, and more arms. With two, "
+        "it gains little over always pulling x*.",
     )
 
 

@@ -107,7 +107,7 @@ CLAIM = Claim(
             Theorem("theorem_2", "1 ≤ λ", "0 < λ"),
         ),
         formal.kernel(
-            "Theorem 2 as printed, for every λ > 0, is false",
+            "Theorem 2 as printed is false at some small λ",
             Theorem("theorem_2_as_printed_is_false", "in_range", "in_range → 1 ≤ λ"),
             id="as-printed",
         ),
@@ -122,7 +122,7 @@ CLAIM = Claim(
         Check(
             "horizon-wide",
             "monte-carlo",
-            "The same at d = K = 20, where these horizons are too short to show the rate",
+            "The growth in T at d = K = 20, where these horizons are too short to show the rate",
             wide_growth,
             problems=only_in_full(Setting(dim=20, num_arms=20, horizon=64_000)),
             cost=lambda trial: Cost(10),
@@ -146,14 +146,14 @@ CLAIM = Claim(
         Check(
             "dimension",
             "monte-carlo",
-            "At a fixed γ, its regret grows as √d at most",
+            "At a fixed γ, the boundary policy's regret grows as √d at most",
             dimension_growth,
             smaller_exponent(0.25),
         ),
         Check(
             "optimism",
             "monte-carlo",
-            "Its regret grows as 1/p at most",
+            "The boundary policy's regret grows as 1/p at most",
             partial(optimism_growth, exponent=1),
             smaller_exponent(0.25),
         ),

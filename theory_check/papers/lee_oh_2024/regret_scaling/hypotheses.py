@@ -30,7 +30,7 @@ from theory_check.papers.lee_oh_2024.problems import SMALL, given_lam, given_per
 Player: TypeAlias = Callable[[Setting], Ensemble | LinPHE | LinTS]
 
 _ROUNDS, _DRAWS = 6, 1000
-_SAMPLING_ERROR = 1e-3
+SAMPLING_ERROR = 1e-3
 """The share of δ that is added to the limit, for chances that are estimated from draws."""
 
 
@@ -69,7 +69,7 @@ def unselected_need(setting: Setting, members: int, floor: float) -> float:
     unselected, needed = members - setting.horizon + 1, math.ceil(members * floor)
     if unselected < needed:
         return 1.0
-    return Tally(needed - 1, unselected).upper(_SAMPLING_ERROR * setting.delta / _ROUNDS)
+    return Tally(needed - 1, unselected).upper(SAMPLING_ERROR * setting.delta / _ROUNDS)
 
 
 def _of_unselected(outcome: Outcome) -> Outcome:
@@ -98,7 +98,7 @@ def optimistic_given_past(
     policy, limit = player(setting), deltas * setting.delta
     rounds = np.unique(np.geomspace(1, setting.horizon, _ROUNDS).round().astype(int))
     census, least = Census() if isinstance(policy, Ensemble) else None, floor
-    error, unselected = _SAMPLING_ERROR * setting.delta, 1.0
+    error, unselected = SAMPLING_ERROR * setting.delta, 1.0
     if by_unselected and isinstance(policy, Ensemble):
         needed = unselected_need(setting, policy.members, floor)
         census, unselected = None, 1 - (setting.horizon - 1) / policy.members
@@ -115,13 +115,14 @@ def optimistic_given_past(
         trial.seed,
         trial.workers,
     )
-    event = "the chance given the past was below p in some round"
+    event = f"the chance given the past was below p in one of {len(rounds)} fixed rounds"
     outcome = at_most(Tally.of(chances.min(axis=1) < least), limit, trial.false_alarm, event)
     if by_unselected:
         outcome, chances = _of_unselected(outcome), unselected * chances
     outcome = outcome.having(
-        gist=f"Given the past, the chance of being optimistic and within γ was never below "
-        f"{percent(chances.min())}. Theorem 2 is used with p = {percent(floor)}.",
+        gist=f"In {len(rounds)} rounds of each run, the chance given the past of being optimistic "
+        f"and within γ was at least {percent(chances.min())}. Theorem 2 is used with "
+        f"p = {percent(floor)}.",
         measured={**outcome.measured, "lowest_chance": chances.min()},
         blind_spot=f"It looks at {len(rounds)} rounds of each run, and not at those between.",
         plot=Plot(

@@ -114,7 +114,7 @@ CHECKS = [
     Check(
         "unit-ball-literal",
         "monte-carlo",
-        "The same at the theorem's own scale",
+        "LinPHE's growth in d at the theorem's own scale",
         at_theorem_scale,
         cost=lambda trial: Cost(trial.size(0.1, 1, 10)),
     ),

@@ -19,6 +19,7 @@ from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Control, Outcome, Trial, Verdict
 from theory_check.checker.plots import Plot, Series
 from theory_check.checker.statistics.exponents import (
+    TOLERANCE,
     exponent_at_most,
     fit_slope,
     runs_for_slope,
@@ -59,12 +60,13 @@ def growth(
         series,
         log_x=True,
         log_y=True,
-        caption="The blue points may climb as steeply as the dashed line, and no more.",
+        caption="The blue points should climb no more steeply than the dashed line. The test "
+        f"allows a slope up to {exponent + TOLERANCE:g}.",
     )
     outcome = exponent_at_most(slope, exponent, variable)
     return outcome.having(
         plot=plot,
-        gist=f"Regret grew with {variable} to the power {slope.value:.2f}. "
+        gist=f"The {y_label} grew with {variable} to the power {slope.value:.2f}. "
         f"The bound has {exponent:g}.",
         measured={**outcome.measured, "sizes": sizes, "means": means},
     )
@@ -120,7 +122,7 @@ def horizon_growth(
         )
     gaps = 0.5 ** np.arange(trial.size(5, 7, 8))
     runs = runs_for_slope(list(points), trial.size(0.17, 0.4, 1.0))
-    outcome = worst_case_growth(trial, points, gaps, runs, 0.5, "T", "worst-case regret / β_T")
+    outcome = worst_case_growth(trial, points, gaps, runs, 0.5, "T", "worst-case regret over β_T")
     return outcome.having(
         setting=f"{outcome.setting}; d = K = {dim}",
         blind_spot="It cannot see logarithmic factors, or large d. We chose a small d after a "

@@ -94,12 +94,12 @@ def tighten(
     outcome = at_most(Tally.of(factor * used > 1), limit, trial.false_alarm / 2, f"{name} failed")
     holds, fails = 1 / found.supported_from, 1 / found.refuted_below
     gist = (
-        f"Tightened by a factor of {number(holds)}, {name} is still supported; "
-        f"beyond {number(fails)} it is refuted."
+        f"On the hardest problem found, {name} could be {number(holds)} times tighter and still "
+        f"pass. At {number(fails)} times it fails."
     )
     return outcome.having(
         summary=f"{gist} {outcome.summary}",
-        gist=f"At d = K = 2 and T = {SETTING.horizon}: {gist[0].lower()}{gist[1:]}",
+        gist=gist,
         setting=setting,
         measured={**outcome.measured, "supported_factor": holds, "refuted_factor": fails},
         blind_spot="A harder problem than the search found.",
@@ -154,7 +154,7 @@ def fewer_members(trial: Trial, largest: int = 320) -> Outcome:
             "supported_from": supported,
             "refuted_at": refuted,
         },
-        blind_spot="A harder problem than the search found, and sizes between those tried.",
+        blind_spot="Ensemble sizes between those tried.",
         plot=Plot(
             f"Too few count in some round (the paper's m is {POLICY.members:,})",
             "members m",
