@@ -54,7 +54,7 @@ def test_a_finite_list_is_supported_or_refuted():
         "It holds in all 3 cases.",
         "list",
         closeness=0.75,
-        blind_spot="Only the listed cases were tried.",
+        blind_spot="Only these cases were tried: list.",
     )
     assert holds_throughout({"zero": (0, 0)}, "").closeness is None
     assert holds_throughout(cases | {"wrong": (2 / 3, 1 / 3)}, "list") == Outcome(

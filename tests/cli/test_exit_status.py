@@ -26,9 +26,9 @@ def test_a_closed_pipe_changes_neither_the_status_nor_the_report(tmp_path, argum
 
 @pytest.mark.parametrize("error", [ValueError("math domain error"), OSError("the disk is full")])
 def test_a_fault_of_the_program_is_not_bad_input(monkeypatch, capsys, error):
-    def fail(*arguments):
+    def fail(**sizes):
         raise error
 
-    monkeypatch.setattr("theory_check.cli.bounds.ridge_radius", fail)
+    monkeypatch.setattr("theory_check.cli.bounds.bounds", fail)
     assert main(["bounds", "--dim=2", "--num-arms=2", "--horizon=9"]) == 3
     assert str(error) in capsys.readouterr().err

@@ -12,7 +12,7 @@ import pytest
 
 from theory_check.bandits import theory
 from theory_check.cli import main
-from theory_check.papers.lee_oh_2024 import CLAIM_IDS
+from theory_check.papers.lee_oh_2024 import CLAIM_IDS, formulas
 
 
 def stored(folder):
@@ -99,12 +99,18 @@ def test_every_monte_carlo_check_says_what_it_can_see(report):
 )
 def test_a_wrong_constant_in_the_theory_changes_the_status(tmp_path, file, right, wrong, claim):
     # The module is spoiled as it loads, so that the engine's compiled code can be reused.
-    source = (Path(theory.__file__).parent / file).read_text(encoding="utf-8")
+    package = theory if claim == "self-normalised" else formulas
+    source = (Path(package.__file__).parent / file).read_text(encoding="utf-8")
     assert source.count(right) == 1
     (tmp_path / file).write_text(source.replace(right, wrong), encoding="utf-8")
     code = (
-        "import sys, theory_check.bandits.theory as theory, theory_check.cli as cli; "
-        "theory.__path__.insert(0, '.'); sys.exit(cli.main(sys.argv[1:]))"
+        "import sys, importlib.machinery as machinery, theory_check.cli as cli\n"
+        "class Spoiled:\n"
+        "    def find_spec(name, *_):\n"
+        f"        if name == '{package.__name__}.{file.removesuffix('.py')}':\n"
+        "            return machinery.PathFinder.find_spec(name, ['.'])\n"
+        "sys.meta_path.insert(0, Spoiled)\n"
+        "sys.exit(cli.main(sys.argv[1:]))"
     )
     arguments = ["report", "--profile=quick", "--jobs=1", "--out=out", f"--only={claim}"]
     assert subprocess.run([sys.executable, "-c", code, *arguments], cwd=tmp_path).returncode == 1

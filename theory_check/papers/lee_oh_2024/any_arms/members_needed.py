@@ -73,6 +73,7 @@ def asked_and_needed(trial: Trial) -> Outcome:
         f"and `any-arms` for {any_arms}. The paper's event took {event}, and Thompson sampling's "
         f"regret {regret}.",
         setting=f"its own sizes, T = {horizon:,}, δ = {settings[0].delta}, {runs} runs at each m",
+        samples=runs,
         measured={"dims": dims, **asked, **found},
         plot=plot,
         exhibits=[table],
