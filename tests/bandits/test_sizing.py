@@ -73,3 +73,8 @@ def test_only_the_bound_for_any_arm_set_covers_the_unit_ball():
 def test_bad_input_is_refused(policy, members, cause):
     with pytest.raises(ValueError, match=cause):
         tc.sweep(PROBLEM, policy, members, 10)
+
+
+def test_the_table_names_the_baselines_settings():
+    swept = tc.sweep(tc.Problem([[1, 0], [0, 1]], [1, 0]), tc.Ensemble(1, 40, 80), [2], 10, 4)
+    assert "scale, 40, and its λ, 80" in " ".join(str(swept).split())

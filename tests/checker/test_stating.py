@@ -284,3 +284,23 @@ def test_misuse_is_refused_when_the_lemma_is_defined(builder, function, cause):
 def test_a_misused_part_is_refused(misuse, cause):
     with pytest.raises(tc.InputError, match=cause):
         misuse()
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "sums",
+    [
+        lambda rng, runs: rng.standard_normal((runs, 10)).cumsum(0)[:, -1] / 10**0.5,
+        lambda rng, runs: np.full(runs, rng.standard_normal()),
+    ],
+    ids=["wrong-axis", "shared-draw"],
+)
+def test_runs_that_depend_on_one_another_give_no_verdict(sums, seed):
+    paper = tc.Paper("slip", "A slip")
+
+    @paper.tail("Lemma 1", at_most=0.6)
+    def positive(rng, runs):
+        return sums(rng, runs) > 0
+
+    result = paper["positive"].check("quick", seed)
+    assert (result.verdict, "not independent" in result.evidence) == ("inconclusive", True)

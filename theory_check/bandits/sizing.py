@@ -43,6 +43,7 @@ class Sweep(Exportable, Mapping[int, Runs]):
     """The members that each theorem asks for."""
     remark: str = ""
     """What those theorems assume."""
+    baseline_settings: str = ""
 
     def __getitem__(self, members: int) -> Runs:
         if members not in self.members:
@@ -116,7 +117,8 @@ class Sweep(Exportable, Mapping[int, Runs]):
         rows = self.comparison.rows
         ratios = ["1", *map(str, self.ratios.values())]
         return Table(
-            f"{self.answer()}\n{self.comparison.caption()} Limits hold for one size at a time.",
+            f"{self.answer()}\n{self.comparison.caption()} Limits hold for one size at a time."
+            + self.baseline_settings,
             ["policy", "mean regret", "ratio", *rows[self.baseline].cells()],
             [
                 [name, str(row.regret), ratio, *row.cells().values()]
@@ -179,4 +181,5 @@ def sweep_members(
         settle(resized, members=size)
     horizon = require_count("horizon", horizon)
     played = compare(problem, policies, horizon, runs, seed, jobs, checkpoints=[horizon])
-    return Sweep(played, tuple(sizes), within)
+    settings = f" LinTS has the policy's scale, {policy.scale:g}, and its λ, {policy.lam:g}."
+    return Sweep(played, tuple(sizes), within, baseline_settings=settings * (baseline is None))

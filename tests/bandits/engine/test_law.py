@@ -1,10 +1,14 @@
 """The engine against the plain policies, in law."""
 
+import pkgutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import theory_check as tc
+from theory_check.bandits import policies
 from theory_check.bandits.plain import play
 from theory_check.bandits.policies import Boundary, Contrarian, ExploreThenCommit
 from theory_check.bandits.policies.adaptive_ensemble import adaptive_radius
@@ -144,3 +148,9 @@ def test_linucb_on_the_ball_has_the_plain_law():
     problem, policy = tc.Problem.unit_ball([0.3, 0.5], sigma=0.5), tc.LinUCB(lam=LAM)
     fast = tc.simulate(problem, policy, HORIZON, 1000, checkpoints=range(1, HORIZON + 1))
     assert agreement(plain_curves(problem, policy, 150), fast.regret_curve) > LEVEL
+
+
+def test_every_compiled_policy_is_named_here():
+    modules = {each.name.replace("_", "") for each in pkgutil.iter_modules(policies.__path__)}
+    source = Path(__file__).read_text("utf-8").lower()
+    assert {name for name in modules - {"own"} if f"{name}(" not in source} == set()

@@ -1,6 +1,6 @@
 """A module for each policy, with its description, its plain version and its compiled version.
 
-To add one, write its module and list it here. The engine plays whatever extends `Description`.
+The engine plays whatever extends `Description`.
 """
 
 from theory_check.bandits.engine.description import AnyEnsemble, Description

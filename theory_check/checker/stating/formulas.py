@@ -125,9 +125,11 @@ class Formula:
             raise InputError(
                 f"{error}. The arguments are SymPy symbols: take functions from SymPy, and write "
                 "one comparison at a time, without `and`, `if`, min or max"
-                + ". To make a number of vectors, use dot(x, y) or norm(x, V)"
-                * arrays
+                + ". To make a number of vectors, use dot(x, y) or norm(x, V)" * arrays
+                + ". A constant must be an argument's default" * ("Constant" in str(error))
             ) from error
+        except NotImplementedError as error:
+            raise InputError("SymPy cannot do that to a matrix. Write V.inv() for 1/V") from error
         finally:
             _ASSUMED.reset(token)
         if isinstance(conclusion, BooleanAtom):

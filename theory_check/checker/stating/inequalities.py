@@ -227,7 +227,9 @@ class _Judge:
         unseen = "A search can miss a violation in a narrow region, beyond 1e6 or within 1e-6 of 0."
         for name, values in sizes(formula.ranges).items():
             unseen += f" It tried only {name} = {listed([*map(str, values)])}."
-        return outcome.having(summary=summary, setting=self.domain, blind_spot=unseen)
+        return outcome.having(
+            summary=summary, setting=self.domain, blind_spot=unseen, samples=tried
+        )
 
     def _refutation(self, formula: Formula, example: Example) -> Outcome:
         left, right = formula.values(example)

@@ -38,7 +38,7 @@ Cell: TypeAlias = Mapping[str, object]
 """A point of the grid."""
 
 _EVENT = "the event occurred"
-_BATCH = 5000
+_BATCH, _FEWEST_BATCHES = 5000, 8
 _MOST_CELLS = 200
 _GROWTH = 100
 """A bound that is small or nearly met may take this many times the usual runs."""
@@ -242,11 +242,12 @@ class _Runs:
         return min(max(rates.runs_needed(allowed, branch.false_alarm, typical, aim), usual), most)
 
     def _draw(self, trial: Trial, name: str, moved: Values, runs: int) -> Tally:
-        sampler, rng, hits = self.tail.sampler, trial.rng(), 0
+        sampler, rng, batches = self.tail.sampler, trial.rng(), []
         constants = {each: float(value) for each, value in self.tail.values(moved).items()}
         arguments = _wanted(sampler, {**self.cells[name], **constants})
-        for start in range(0, runs, _BATCH):
-            size = min(_BATCH, runs - start)
+        step = min(_BATCH, -(-runs // _FEWEST_BATCHES))
+        for start in range(0, runs, step):
+            size = min(step, runs - start)
             before = _progress(rng)
             flags = np.asarray(sampler(rng, size, **arguments))
             if flags.dtype != bool or flags.shape != (size,):
@@ -257,8 +258,13 @@ class _Runs:
             if flags.any() and not flags.all() and _progress(rng) == before:
                 # With a seed of its own, every batch would be the same runs, counted again.
                 raise TypeError(f"{sampler.__name__} must take its randomness from rng")
-            hits += int(np.count_nonzero(flags))
-        return Tally(hits, runs)
+            batches.append(Tally.of(flags))
+        if not rates.are_alike(batches):
+            raise TypeError(
+                f"the runs that {sampler.__name__} returns from one call are not independent, "
+                "since its calls give very different rates. Is an axis wrong, or a draw shared?"
+            )
+        return Tally(sum(each.hits for each in batches), runs)
 
     def _tallies(self, moved: Values) -> dict[str, Tally]:
         """A constant that only the bound has needs no new runs."""
@@ -293,7 +299,7 @@ class _Runs:
         seen = counted[name].measured
         low, high = seen["allowed"]
         demand = f"allows {percent(high)}" if self.tail.is_ceiling else f"needs {percent(low)}"
-        where = f"At {name}, the closest case, the" if len(counted) > 1 else "The"
+        where = f"At {name}, the closest case, the" if len(self.cells) > 1 else "The"
         rate = percent(seen["hits"] / seen["runs"])
         return f"{where} event occurred in {rate} of runs; the bound {demand}."
 

@@ -4,7 +4,7 @@ Each flag must come from an independent run.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR
 from typing import Self
@@ -197,6 +197,15 @@ def runs_needed(
         return unlucky.upper() <= limit and caught is not None and caught <= target
 
     return _grow(math.ceil(math.log(SUPPORT_ERROR) / math.log1p(-limit)), enough)
+
+
+def are_alike(batches: Sequence[Tally]) -> bool:
+    """Whether they may be independent runs at one rate. Then each count is hypergeometric."""
+    hits, runs = np.transpose([(each.hits, each.runs) for each in batches])
+    if len(set(hits / runs)) == 1:
+        return True
+    law = scipy.stats.hypergeom(runs.sum(), hits.sum(), runs)
+    return bool(np.minimum(law.cdf(hits), law.sf(hits - 1)).min() > 1e-10 / len(batches))
 
 
 def runs_for_floor(floor: float, false_alarm: float) -> int:
