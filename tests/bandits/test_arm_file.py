@@ -76,6 +76,11 @@ def test_a_heading_over_nothing_is_reported(tmp_path):
     ]
 
 
+def test_a_column_that_may_be_an_id_is_reported(tmp_path):
+    table = read(tmp_path, "tea,101,0.1\njam,102,0.6\nnut,103,0", rescale=True, header=False)
+    assert "column 2 counts up, but is a coordinate" in table.notes
+
+
 def test_every_line_that_is_not_an_arm_is_reported(tmp_path):
     table = read(tmp_path, "Title\nname,x\na,1\n# b is gone\nc,0\n")
     assert table.names == ["a", "c"]
@@ -95,6 +100,8 @@ def test_every_line_that_is_not_an_arm_is_reported(tmp_path):
         ("1,000;0\n0;0,500\n", {}, [[1, 0], [0, 0.5]]),
         ("new,u,v\nTrue,0,0\nFalse,0.6,0.8", {}, [[1, 0, 0], [0, 0.6, 0.8]]),
         ("0,0,TRUE\n0.6,0.8,false", {}, [[0, 0, 1], [0.6, 0.8, 0]]),
+        ("u v\ntea 0.1 0.2\njam 0.6 0.8", {"header": True}, [[0.1, 0.2], [0.6, 0.8]]),
+        ("25%,50%\n0.1,0.2", {"header": True}, [[0.1, 0.2]]),
         ("0.7072,0.7072\n", {}, [[0.5**0.5] * 2]),
     ],
 )
@@ -146,6 +153,11 @@ def test_an_option_settles_what_is_not_plain(tmp_path, text, options, arms):
         ("u,v\n0.1,0.2\n0.3;0.4", "line 2"),
         ("tea,0.1,0.2\njam;0.3;0.4\nnut;0.5;0.6", "line 1"),
         ("0.25,0.75,\n0.6,0.8,tea\n0.1,0.2,jam", "--header or --no-header"),
+        ("1/2,1/2\n0.3,0.4\n0.6,0.8", "line 1, column 1"),
+        ("item,u,v\n\ntea,50%,20%\njam,0.1,0.2", "line 3, column 2"),
+        ("u,v\n0.1,5kg\n0.6,6kg", "'5kg' is not a number"),
+        ("1.0D-01 0.2\n3.0D-01 0.4", "line 1, column 1"),
+        ("item,10,20\ntea,0.6,0.8\njam,0.1,0.2", "--header or --no-header"),
         ("", "no numbers"),
         ("0.6,0.8".encode("utf-16"), "UTF-8"),
         ("0.5\n" * 10_001, "10,000 arms"),

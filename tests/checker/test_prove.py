@@ -188,6 +188,7 @@ def test_a_witness_meets_the_assumptions_of_its_symbols():
         (lambda: sympy.tan(x) ** 2 >= 0, "`tan(x)`"),
         (lambda: abs(log(x)) >= 0, "`log(x)` is undefined"),
         (lambda: Eq(sqrt(x) ** 2, x), "`sqrt(x)` is undefined"),
+        (lambda: 0.5 * (x / x) >= 0, "`1/x` is undefined"),
         (lambda: x**2 >= 0, "proved"),
         (lambda: a + 1 / a > 0, "proved"),
         (lambda: sqrt(a) * exp(-x) / 2 > 0, "proved"),
@@ -195,8 +196,8 @@ def test_a_witness_meets_the_assumptions_of_its_symbols():
 )
 def test_a_conclusion_that_sympy_settled_is_judged_only_as_written(conclusion, as_written):
     folded = prove([], conclusion(), "")
-    assert folded.verdict == "inconclusive"
-    assert "sympy.evaluate(False)" in folded.summary
+    assert (folded.verdict, folded.formal) == ("proved", ["then   True"])
+    assert "wherever its terms are defined" in folded.summary
     with sympy.evaluate(False):
         kept = conclusion()
     outcome = prove([], kept, "")

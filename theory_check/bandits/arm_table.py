@@ -21,9 +21,9 @@ _NUMBER = re.compile(r"(?i)[-+−]?((\d+[.,]?\d*|[.,]\d+)(e[-+−]?\d+)?|nan|inf
 _GROUPED = re.compile(r"[-+−]?[1-9]\d?\d?[.,]\d{3}")
 _MISSING = re.compile(r"(?i)\W*+(n\W?a|null|none|missing)?\W*|#.*[!?]")
 # Neither a number nor plainly a name, such as 50%, $3, 1 200, 2 kg, 0.5kg, 1/2, 0.8] or yes.
-_VALUE = re.compile(r"(?i)[^\w#]*\d[\d.,'\s]*(\W*|\s\w+|[./]\d+\w*)|yes|no")
-# A number with more behind it, such as 0.2 # note, 1.0D-01 or 0.1+0.2j.
-_MEASURED = re.compile(r"\W*\d*\.\d")
+_VALUE = re.compile(r"(?i)[^\w#]*\d[\d.,'\s]*(\W*|\s\w+|[./]\d+\w*|d[-+]\d+)|yes|no")
+# A number with more behind it, such as 0.2 # note, 5kg or 0.1+0.2j.
+_MEASURED = re.compile(r"\W*\d*\.\d|\d+[^\W\d]{1,3}$")
 _OTHERWISE_SPLIT = re.compile(r"\.\d+[,;\s]+-?\d*\.\d+$")  # an arm with another delimiter
 _SUMMARY = re.compile(r"(?i)((grand )?totals?|sum|mean|average):?")
 
@@ -96,6 +96,8 @@ def parse_table(
     notes += [f"column {at + 1} holds names or other text" for at in texts]
     notes += [f"column {at + 1} is empty" for at in range(len(columns)) if not any(columns[at])]
     arms = _numbers(rows, kept, delimiter, thousands)
+    counting = (at for at, each in zip(kept, arms.T, strict=False) if set(np.diff(each)) == {1})
+    notes += [f"column {at + 1} counts up, but is a coordinate" for at in counting if len(rows) > 2]
     return ArmTable(arms, list(map(str, rows)), labels, notes)
 
 
@@ -135,6 +137,8 @@ def _first_arm(rows: list[_Row], header: bool | None) -> int:
         values = [cell for column, cell in enumerate(row.cells) if column in numeric]
         if any(values) and all(map(_MISSING.fullmatch, values)):
             return False
+        if len(row.cells) >= width and all(_VALUE.fullmatch(cell) for cell in values):
+            return False
         if len(row.cells) < width and _OTHERWISE_SPLIT.search(row.cells[-1]):
             return False
         return not row.numeric or (len(row.cells) < width and row.numeric[0] > 0)
@@ -147,6 +151,8 @@ def _first_arm(rows: list[_Row], header: bool | None) -> int:
             return rows.index(row) + 1
     if numeric[0] > 0:  # beside names, a short row with a number is more likely a damaged arm
         top = list(takewhile(lambda row: not row.numeric, top))
+        if top and len(top[-1].cells) == len(numeric) > 1 and header:
+            return len(top)  # as R writes it, with no heading over the names
     return len(top) + (_is_header(rows[len(top)], last) if header is None else header)
 
 
@@ -158,7 +164,10 @@ def _is_header(first: _Row, last: _Row) -> bool:
         return True  # as pandas writes it, over its index
     headings = [first.cells[column] for column in first.numeric]
     lacks_name = len(last.numeric) == len(first.cells) < len(last.cells) and not last.numeric[0]
-    if lacks_name or (_counts_up(headings) and headings != ["1"]):
+    is_whole = bool(headings) and all(each.isdecimal() and int(each) > 1 for each in headings)
+    has_fractions = not any(last.cells[column].isdecimal() for column in last.numeric)
+    stands_out = is_whole and has_fractions and first.numeric[0] > 0
+    if lacks_name or stands_out or (_counts_up(headings) and headings != ["1"]):
         raise InputError(f"{first} could be a header or an arm; pass --header or --no-header")
     return False
 

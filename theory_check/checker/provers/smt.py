@@ -66,12 +66,6 @@ def prove(
     def outcome(verdict: Verdict, summary: str, **more: Any) -> Outcome:
         return Outcome(verdict, summary, domain, formal=claim.formal(), **more)
 
-    if claim.conclusion is sympy.true:
-        return outcome(
-            Verdict.INCONCLUSIVE,
-            "SymPy reduced the conclusion to `True` as it was written, which it does even where a "
-            "term is undefined. Build it inside `with sympy.evaluate(False):`.",
-        )
     against = _find(claim, whole, "false", fixed)
     if against.point is not None:
         witness = _written(against.point)
@@ -98,6 +92,11 @@ def prove(
             summary = "The premises contradict each other, so the statement says nothing."
         return outcome(Verdict.INCONCLUSIVE, summary)
     summary = "The solver Z3 proved it for all values, and found that its premises can hold."
+    if claim.conclusion is sympy.true:
+        summary = (
+            "SymPy reduced the conclusion to `True` as it was written. So it holds wherever its "
+            "terms are defined. To check that they are, build it in `with sympy.evaluate(False):`."
+        )
     return outcome(Verdict.PROVED, summary)
 
 

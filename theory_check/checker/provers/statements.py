@@ -97,7 +97,9 @@ def without_floats(node: Any) -> Any:
                 f"{float(each)} is rounded: floats are not exact, so write rationals, such as "
                 "sympy.Rational(1, 3), and take functions and constants from SymPy"
             )
-    return node.xreplace({each: sympy.Rational(each) for each in floats})
+    exact = {each: sympy.Rational(each) for each in floats}
+    with sympy.evaluate(False):  # simplifying would lose the points where a term is undefined
+        return node.xreplace(exact)
 
 
 def _kind(symbol: Any) -> str:

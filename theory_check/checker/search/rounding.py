@@ -86,6 +86,9 @@ def read(sides: Sides, case: Any, shake: bool = True) -> Reading:
     def reading(finding: Finding, reason: str = "") -> Reading:
         return Reading(finding, left, right, reason)
 
+    is_exact = all(isinstance(side, int | Fraction) for side in pair)
+    if left > right and not is_exact and _holds_in_floats(sides, case):
+        return reading(Finding.UNSETTLED, "it fails only in integers, which NumPy may overflow")
     if all(isinstance(side, numbers.Rational) for side in pair):
         if pair[0] > pair[1]:
             return reading(Finding.VIOLATED)
@@ -100,12 +103,27 @@ def read(sides: Sides, case: Any, shake: bool = True) -> Reading:
         if _least_input(case) > _VANISHING and (any(pair) or faults or _underflows(sides, case)):
             return reading(Finding.UNSETTLED, "both sides underflow")
         return reading(Finding.SILENT)
+    if left == right and _saturated(sides, case, left):
+        return reading(Finding.UNSETTLED, "both sides are rounded to the limit that they approach")
     if left - right <= ROUNDING * abs(right):
         return reading(Finding.HOLDS)
     if faults and _least_input(case) > _VANISHING:
         return reading(Finding.UNSETTLED, f"it fails, but after a float's {faults[0]}")
     finding = Finding.SILENT if faults else _scrutinised(sides, case, left, right, shake)
     return reading(finding, "it fails, but by no more than rounding might explain")
+
+
+def _holds_in_floats(sides: Sides, case: Any) -> bool:
+    pairs = _attempt(sides, lambda: _with_numbers(case, float, every_integer=True))
+    return any(right - left > 1e-6 * abs(left) for left, right in pairs)
+
+
+def _saturated(sides: Sides, case: Any, tie: float) -> bool:
+    """Whether both sides are only rounded to `tie`, and stay there when the inputs move."""
+    if not _cancelled(tie) or _least_input(case) < _ABSORBED:
+        return False
+    moved = _attempt(sides, lambda: _with_numbers(case, lambda x: x + 1, every_integer=True))
+    return moved == [(tie, tie)] and any(tie not in pair for pair in _directed(sides, case))
 
 
 def _underflows(sides: Sides, case: Any) -> bool:
@@ -223,19 +241,22 @@ def _input_sizes(case: Any) -> list[float]:
     return sizes
 
 
-def _with_numbers(value: Any, change: Callable[[float], float]) -> Any:
-    """A copy of an example, with `change` applied to each number in it."""
+def _with_numbers(value: Any, change: Callable[[float], float], every_integer: bool = False) -> Any:
+    """A copy of an example, with `change` applied to each float and large integer in it."""
+    changed = partial(_with_numbers, change=change, every_integer=every_integer)
+    if every_integer and type(value) is int:
+        return change(value)
     if isinstance(value, float) or (type(value) is int and _MODERATE[1] < abs(value) < 1e300):
         return type(value)(change(value))
     if isinstance(value, np.ndarray) and value.dtype == float:
         return np.reshape([change(each) for each in value.flat], value.shape)
     if type(value) in (list, tuple):
-        return type(value)(_with_numbers(each, change) for each in value)
+        return type(value)(changed(each) for each in value)
     if isinstance(value, tuple) and hasattr(value, "_make"):
-        return value._make(_with_numbers(each, change) for each in value)
+        return value._make(changed(each) for each in value)
     if type(value) is dict:
-        return {key: _with_numbers(each, change) for key, each in value.items()}
+        return {key: changed(each) for key, each in value.items()}
     if is_dataclass(value) and not isinstance(value, type):
         parts = {each.name: getattr(value, each.name) for each in fields(value) if each.init}
-        return replace(value, **_with_numbers(parts, change))
+        return replace(value, **changed(parts))
     return value
