@@ -4,8 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from theory_check.checker.model import Plan
 from theory_check.checker.paper import Paper, cite
+from theory_check.checker.programme import Programme
 from theory_check.checker.report.terminal import print_summary
+from theory_check.papers import load_paper
 
 REFERENCE = Path(__file__).parents[3] / "reports/reference"
 
@@ -27,12 +30,20 @@ def require_short(pages):
     assert {name: words for name, words in lengths.items() if words > 450} == {}
 
 
-@pytest.mark.skipif(
-    not (REFERENCE / "index.html").exists(), reason="it is out of date; run make reference"
-)
-def test_the_reference_report_is_short_and_folds_nothing_vital():
+@pytest.mark.parametrize("name", ["reference", "janz-2026"])
+def test_a_committed_report_is_short_and_has_todays_checks(name):
+    folder = REFERENCE.with_name(name)
+    require_short({path.name: path.read_text("utf-8") for path in folder.glob("*.md")})
+    record = json.loads((folder / "results.json").read_bytes())
+    stored = [check for each in record["claims"] + record["studies"] for check in each["checks"]]
+    tasks = Programme.of(load_paper(record["paper"]), Plan(record["profile"])).tasks
+    planned = {task.name for task in tasks if task.check and "/" not in task.name}
+    assert {check["id"] for check in stored} == planned, "run make reference"
+    assert "not-run" not in {check["verdict"] for check in stored}
+
+
+def test_the_reference_report_folds_nothing_vital():
     pages = {path.name: path.read_text("utf-8") for path in REFERENCE.glob("*.md")}
-    require_short(pages)
     shown, record = unfolded(pages["README.md"]), (REFERENCE / "results.json").read_bytes()
     assert "**Theorem 1 holds.**" in shown[:400]
     assert shown.count("(errata.md)") == len(json.loads(record)["errata"])

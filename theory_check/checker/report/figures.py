@@ -26,6 +26,7 @@ SPARE = (*CONTROLS, "#8C564B", "#7B3FBF", "#BCBD22")  # for a study's many polic
 DASHES = ("--", ":", "-.")
 INK = "#1F2933"
 
+_MOST_MARKERS = 20
 _WIDTH, _PLOT_HEIGHT, _LEGEND_LINE = 7.4, 2.9, 0.19  # inches
 
 
@@ -171,7 +172,8 @@ def _label(series: Series) -> str:
 def _draw_series(axes: "Axes", series: Series, colour: str) -> None:
     x, y, label = np.asarray(series.x), np.asarray(series.y), _label(series)
     joined = "none" if x.dtype.kind == "U" else "-"
-    if series.style == "line":
+    is_curve = series.style == "line" or (series.style == "control" and x.size > _MOST_MARKERS)
+    if is_curve:
         axes.plot(x, y, color=colour, marker="o" if x.size == 1 else None, label=label)
     elif series.style == "rings":
         axes.plot(x, y, "o", color=colour, mfc="none", ms=9, label=label)
@@ -179,7 +181,7 @@ def _draw_series(axes: "Axes", series: Series, colour: str) -> None:
         marker = "o" if series.style == "points" else "x"
         axes.plot(x, y, color=colour, ls=joined, lw=1, marker=marker, ms=4, label=label)
     if series.low is not None and series.high is not None:
-        if series.style == "line":
+        if is_curve:
             axes.fill_between(x, series.low, series.high, color=colour, alpha=0.25, lw=0)
         else:
             axes.vlines(x, series.low, series.high, color=colour)

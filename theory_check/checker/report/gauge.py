@@ -55,8 +55,10 @@ def draw_gauge(shown: Gauge) -> bytes:
     )
     labels = [_amount(bar.used) for bar in bars]
     axes.bar_label(drawn, labels, padding=4, size=9, bbox={"fc": "white", "ec": "none", "pad": 0.5})
-    axes.axvline(1, color="k", ls="--", lw=1.2)
-    axes.set_yticks(range(len(bars)), [wrapped(bar.label, 40) for bar in bars], size=9)
+    axes.axvline(1, color="k", ls="--", lw=1.2, zorder=1)
+    axes.set_yticks(
+        range(len(bars)), [wrapped(bar.label.replace("`", ""), 40) for bar in bars], size=9
+    )
     axes.set_xticks([0, 0.5, 1, _END], ["0", "half", "the limit", "twice or more"])
     axes.set(xlim=(0, 1.45 * _END), ylim=(len(bars) - 0.4, -0.6))
     axes.set_xlabel("share of the allowance that was used")
@@ -66,4 +68,4 @@ def draw_gauge(shown: Gauge) -> bytes:
 def _amount(used: float) -> str:
     if used == math.inf:
         return "far over"
-    return f"{number(used, 2)} × limit"
+    return f"{number(used, 3 if 0.9 < used < 1.1 else 2)} × limit"

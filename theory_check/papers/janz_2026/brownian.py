@@ -60,6 +60,7 @@ ADAPTED = tc.Erratum(
     repair="Add that the past includes the earlier noise.",
     consequence="It is a matter of wording. Theorem 4.1 has such a past, and is not affected.",
     test=unadapted_noise,
+    is_wording=True,
 )
 EMBEDDING = tc.Claim(
     "embedding",

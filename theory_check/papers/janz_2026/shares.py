@@ -116,6 +116,7 @@ SMALL_INFLATION = tc.Erratum(
     repair="Ask for γ̄ ≥ 1, as Lemma 5.1 does.",
     consequence="It is a matter of wording. Theorem 4.1 has γ̄ = 40, and is not affected.",
     test=empty_net,
+    is_wording=True,
 )
 NET = tc.Claim(
     "net",

@@ -41,7 +41,7 @@ order with the factor 1, which is our choice and not the source's. The posterior
 uninflated by its theorem, and the adaptive one without its scale is a plain ensemble of that size.
 The unit ball has infinitely many arms, so an m that grows with K is as
 large as the engine allows, and its theorem does not apply. The paper's first row, Lu and
-Van Roy's, has its own study, `lu-van-roy`.
+Van Roy's, has its own study.
 """
 
 DIM = 5
@@ -151,7 +151,8 @@ def _sweep_plot(rows: list[Row], symbol: str, tuning: str) -> Plot:
         if tuning in row.tuning and (sweep := row.sweeps[f"{symbol}, ball"])
     ]
     title = {"theorem": "at the theorems' parameters"}.get(tuning, tuning)
-    return Plot(f"The unit ball, {title}", symbol, "mean regret", series, True, True)
+    caption = "Lower is better. Lines that lie together are policies that play alike."
+    return Plot(f"The unit ball, {title}", symbol, "mean regret", series, True, True, caption)
 
 
 def table(trial: Trial) -> Outcome:
@@ -232,10 +233,9 @@ def like_thompson(trial: Trial, ensemble: Tuning = contenders.papers_ensemble) -
             parts[name] = stays_below(ratios[-1], 1.1, "The ensemble's regret over LinTS's")
     return all_of(parts).having(
         gist=(
-            f"At its theorem's parameters this paper's ensemble has {ratios[0].value:.2f} and "
-            f"{ratios[1].value:.2f} times the regret of LinTS at the same scale, on random arms "
-            f"and the hypercube, but {inflation[0]} and {inflation[1]} "
-            "times its own regret without inflation."
+            f"At its theorem's scale, this paper's ensemble has {ratios[0].value:.2f} times the "
+            f"regret of LinTS on random arms, and {ratios[1].value:.2f} on the hypercube. That "
+            f"scale is dear: it multiplies the regret by {inflation[0]} and by {inflation[1]}."
         ),
         setting=f"the finite problems of `table`, in fresh runs; T = {horizon:,}",
     )

@@ -70,7 +70,8 @@ def _plot(symbol: str, settings: list[Setting], needs: Mapping[Setting, Need], a
     series = [Series("needed", x, value, "points", low, high)]
     for name, order in {"K·log T": log_count_vectors_bound, "d·log T": symmetrised_order}.items():
         series.append(Series(name, x, [order(each) for each in settings], "limit"))
-    return Plot(f"Members needed for {aim}", symbol, "members m", series, True, True)
+    caption = "Compare the slope of the blue points with the two orders, which have no constant."
+    return Plot(f"Members needed for {aim}", symbol, "members m", series, True, True, caption)
 
 
 def _growth_in_arms(settings: list[Setting], needs: Mapping[Setting, Need], aim: str) -> str:

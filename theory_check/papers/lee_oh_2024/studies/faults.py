@@ -38,7 +38,7 @@ STATEMENT = """
 Wrong versions of the algorithm and of its constants, of the kinds that people write, are put
 through the report's own checks. The right version must pass them all, and each wrong one must be
 caught by at least one. A dash in the tables below means that the check does not use what is wrong.
-Faults that need adaptive arms to show are controls of `optimism.table-law`.
+Faults that need adaptive arms to show are controls on the page of Claim 1.
 """
 
 ALGORITHM_CHECKS = (

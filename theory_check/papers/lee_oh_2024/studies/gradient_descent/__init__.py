@@ -88,8 +88,9 @@ def against_steps(trial: Trial, steps: Sequence[int] = (1, 4, 16, 64)) -> Outcom
                 level("the exact minimiser", steps, exact[place].mean()),
             ],
             log_x=True,
+            caption="With more steps the points should approach the dashed line.",
         )
-        for place, (name, label) in enumerate(names.items())
+        for place, (name, label) in reversed([*enumerate(names.items())])
     ]
     rows = {**dict(zip(map(str, steps), played, strict=True)), "exact": exact}
     table = Table(

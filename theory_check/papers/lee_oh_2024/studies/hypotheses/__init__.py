@@ -168,7 +168,15 @@ def one_at_a_time(trial: Trial, only: Departure | None = None) -> Outcome:
         },
         exhibits=[
             table,
-            Plot("Regret without each assumption", "round", "mean regret / S", series, True, True),
+            Plot(
+                "Regret without each assumption",
+                "round",
+                "mean regret / S",
+                series,
+                True,
+                True,
+                "A line that bends is a policy that learns. A straight, steep one does not.",
+            ),
         ],
     )
 
