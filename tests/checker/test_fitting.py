@@ -104,3 +104,16 @@ def test_a_test_that_cannot_be_split_sets_a_floor():
         fitting.Task("", print, None, cost=Cost(100, divisible=each)) for each in (True, False)
     ]
     assert [fitting._seconds([task], 4) for task in tasks] == [25, 100]
+
+
+def test_the_least_budget_keeps_the_main_theorem():
+    programme = fitting.fitted(tc.load_paper(), Plan("default"), (), 0.5, jobs=1)
+    too_dear = {name for name, why in programme.unpaid.items() if why is fitting.TOO_DEAR}
+    assert too_dear
+    assert not too_dear & {"ensemble-regret.kernel", "ensemble-regret.horizon"}
+
+
+def test_a_budget_too_short_to_compile_the_engine_is_refused(monkeypatch, capsys, tmp_path):
+    monkeypatch.setattr("theory_check.cli.work.is_compiled", lambda: False)
+    assert main(["report", "--budget=0.5", f"--out={tmp_path}"]) == 2
+    assert "compiled" in capsys.readouterr().err

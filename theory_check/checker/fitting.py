@@ -40,7 +40,13 @@ def fitted(paper: Paper, plan: Plan, only: Collection[str], minutes: float, jobs
         return Programme.of(paper, replace(plan, profile=profile, pace=pace), only)
 
     leanest = sized(PROFILES[0], paces[-1])
-    dropped = dict.fromkeys(_dearest(leanest.tasks, seconds, jobs), TOO_DEAR)
+    vital = {
+        f"{claim.id}.{check.id}"
+        for claim in paper.claims
+        for check in claim.checks
+        if check.kind == "kernel" or (claim.id, check.id) == (paper.main, claim.headline)
+    }
+    dropped = dict.fromkeys(_dearest(leanest.tasks, seconds, jobs, vital), TOO_DEAR)
     larger = (sized(profile, pace) for profile in profiles for pace in paces)
     chosen = next(
         (each for each in larger if _seconds(replace(each, unpaid=dropped).tasks, jobs) <= seconds),
@@ -64,13 +70,15 @@ def _seconds(tasks: Sequence[Task], jobs: int) -> float:
     return spread + sum(task.cost.seconds for task in tasks if task.local)
 
 
-def _dearest(tasks: Sequence[Task], seconds: float, jobs: int) -> Iterator[str]:
+def _dearest(
+    tasks: Sequence[Task], seconds: float, jobs: int, vital: Collection[str]
+) -> Iterator[str]:
     """The checks to drop, each with its controls, until the rest fit. Errata always run."""
     checks = defaultdict(list)
     for task in tasks:
         if task.check:
             checks[task.check].append(task)
-    for name in sorted(checks, key=lambda each: -_seconds(checks[each], jobs)):
+    for name in sorted(checks, key=lambda each: (each in vital, -_seconds(checks[each], jobs))):
         if _seconds(tasks, jobs) <= seconds:
             return
         tasks = [task for task in tasks if task.check != name]

@@ -103,6 +103,8 @@ class Outcome:
     exhibits: Sequence[Plot | Table] = ()
     """Tables and further plots for the page."""
     margin: Margin | None = None
+    eased: str = ""
+    """In a few words, how the question that was tested is cheaper than the check's statement."""
 
     def __repr__(self) -> str:
         return f"<Outcome {self.verdict}: {self.summary}>"

@@ -17,7 +17,7 @@ from theory_check.checker.report.folder import claim_folder
 from theory_check.checker.report.terminal import print_summary
 from theory_check.cli.options import GivenArms, announce, given_arms, given_setting, own_setting
 from theory_check.cli.resume import Backlog
-from theory_check.cli.work import approve, exit_status, hire, local_jobs
+from theory_check.cli.work import approve, exit_status, hire, local_jobs, needs_compiling
 from theory_check.papers import DEFAULT_PAPER, load_paper
 
 
@@ -32,6 +32,14 @@ def run(options: Namespace) -> int:
             programme = fitted(paper, plan, options.only, options.budget, workers.count)
             options.allow_long = True
         backlog = Backlog(programme.tasks, options.cache)
+        if (
+            options.budget is not None
+            and options.budget < 1
+            and needs_compiling(backlog.tasks, workers)
+        ):
+            raise InputError(
+                "the engine must first be compiled, so --budget must be 1 or more this once"
+            )
         approve(backlog.tasks, workers, options)
         pages = page_names(paper, [*programme.claims, *programme.studies])
         folder = held.enter_context(claim_folder(options.out, pages))

@@ -51,14 +51,17 @@ def approve(tasks: Sequence[Task], workers: Workers, options: Namespace) -> None
         )
 
 
+def needs_compiling(tasks: Sequence[Task], workers: Workers) -> bool:
+    return workers.is_local and any(task.cost.simulates for task in tasks) and not is_compiled()
+
+
 def run_with_progress(
     tasks: Sequence[Task], workers: Workers, store: Store | None = None
 ) -> Iterator[Finished]:
     if not tasks:
         return
     console, jobs = Console(stderr=True, highlight=False), workers.count
-    plays_here = workers.is_local and any(task.cost.simulates for task in tasks)
-    if plays_here and not is_compiled():
+    if needs_compiling(tasks, workers):
         console.print("Compiling the engine, once. This takes about half a minute.")
         compile_engine(jobs)
     minutes = round(total_cost(tasks, jobs).seconds / 60)

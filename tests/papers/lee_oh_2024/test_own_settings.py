@@ -110,7 +110,7 @@ def test_members_that_are_too_narrow_contradict_the_law_of_the_unselected():
         Trial(np.random.SeedSequence(0), 1e-8, "quick", setting),
         theorem_ensemble(setting),
     )
-    narrow = replace(right, scale=right.scale / 2)
+    narrow = replace(right, scale=0.95 * right.scale)
     found = [enough_unselected(trial, READINGS["paper"], each).rejects for each in (right, narrow)]
     assert found == [False, True]
 
@@ -118,3 +118,23 @@ def test_members_that_are_too_narrow_contradict_the_law_of_the_unselected():
 def test_the_runs_planned_for_unselected_members_can_reach_a_verdict():
     runs = past_effort(planned(LARGEST)["ensemble-regret.given-the-past@20-100-100000"].trial).runs
     assert (1 - 0.02 * 0.999) ** runs <= 0.01
+
+
+def test_a_larger_delta_does_not_count_on_members_that_it_takes_away():
+    plan = Plan("quick", setting=Setting(2, 2, 8000, delta=1e-50))
+    (task,) = [
+        each
+        for each in claim_tasks([PAPER["ensemble-regret"]], plan)
+        if each.name.endswith("past@2-2-8000")
+    ]
+    outcome = task.run()[1]
+    assert (outcome.verdict, outcome.eased[:6]) == (Verdict.SUPPORTED, "at δ =")
+
+
+@pytest.mark.parametrize(
+    "name", ["optimism.adaptive-paper/narrow", "ensemble-regret.given-the-past/timid"]
+)
+def test_a_control_takes_the_cheap_way_with_its_check_and_is_caught(name):
+    outcome = planned(Setting(3, 50, 1000))[f"{name}@3-50-1000"].run()[1]
+    assert outcome.rejects
+    assert "never selected" in outcome.eased

@@ -68,7 +68,7 @@ def checks_part(result: ClaimResult, rank: int, keep: int) -> Part:
     header = ["What was checked", "By", "Found", "Allowed", "Controls caught", "Verdict"]
     rows = [
         [
-            literal(each.check.statement),
+            literal(each.check.statement + f" ({each.outcome.eased})" * bool(each.outcome.eased)),
             _METHODS.get(each.check.kind, each.check.kind),
             *_figures(each.outcome.margin)[::2],
             caught([] if each.verdict is Verdict.NOT_RUN else each.controls),

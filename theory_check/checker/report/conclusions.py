@@ -143,9 +143,15 @@ def caveats(findings: Findings) -> Iterator[str]:
     if findings.omitted:
         yield f"This report is partial: it leaves out {counted(len(findings.omitted), 'claim')}."
     if setting := findings.plan.setting:
-        verdicts = Counter(check.verdict for check in findings.checks if check.setting == setting)
+        at_own = [check for check in findings.checks if check.setting == setting]
+        verdicts = Counter(check.verdict for check in at_own)
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()) or "none"
         yield f"Checks at your problem ({setting}): {counts}. The others use their own sizes."
+        if eased := sum(bool(check.outcome.eased) for check in at_own):
+            yield (
+                f"At this size {counted(eased, 'check')} asked a cheaper question, such as at a "
+                "larger δ. The tables say which."
+            )
         if verdicts[Verdict.OUTSIDE_HYPOTHESES]:
             yield (
                 "Your settings are outside the paper's hypotheses. "

@@ -1,5 +1,6 @@
 """What the commands print."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from rich.console import Console
@@ -14,6 +15,7 @@ from theory_check.checker.report.markup import one_line
 from theory_check.checker.report.record import plain_data
 from theory_check.checker.report.web_page import WEB_PAGE
 from theory_check.checker.results import ControlResult
+from theory_check.checker.words import listed
 
 _COLOURS = {
     Verdict.PROVED: "bold green",
@@ -30,10 +32,13 @@ def print_summary(findings: Findings) -> None:
         source = Text(one_line(each.claim.source))
         table.add_row(each.claim.id, source, verdict, caught(each.controls))
     Console().print(table)
+    failed = defaultdict(list)
+    for check in findings.checks:
+        if check.verdict in FAILURES:
+            failed[f"{check.verdict}. {check.summary}"].append(check.id)
     failures = [
-        f"{check.id} is {check.verdict}. {check.summary}"
-        for check in findings.checks
-        if check.verdict in FAILURES
+        f"{listed(names)} {'is' if len(names) == 1 else 'are'} {why}"
+        for why, names in failed.items()
     ]
     errata = [f"Erratum: {each.erratum.title}." for each in findings.errata if each.confirmed]
     print("", *failures, *errata, *caveats(findings), one_line(conclusion(findings)), sep="\n")

@@ -43,6 +43,7 @@ class Effort:
             summary=f"{self.remark} {outcome.summary}",
             gist=f"{self.remark} {outcome.gist or outcome.summary}",
             setting=str(self.trial.setting),
+            eased=", ".join(filter(None, [f"at δ = {self.trial.setting.delta:g}", outcome.eased])),
         )
 
 

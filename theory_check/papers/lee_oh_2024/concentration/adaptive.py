@@ -122,6 +122,7 @@ def member_radius(trial: Trial, peaks: Peaks = ensemble_peaks) -> Outcome:
         f"ε = {number(limit)} in its place, which shrinks γ̃ from {number(literal)} to "
         f"γ̃(ε) = {number(radius)}. {outcome.summary}",
         measured={**outcome.measured, "level": limit},
+        eased=f"at the level {number(limit)} in place of δ/T",
     )
 
 

@@ -1,6 +1,7 @@
 """Theorem 1 and Lemma 3: the regret of linear ensemble sampling."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 import sympy
 
+from theory_check.bandits.policies import Ensemble
 from theory_check.bandits.problem import standard_problem
 from theory_check.bandits.sampling import price
 from theory_check.bandits.theory.setting import SYMBOLIC, Setting
@@ -30,7 +32,7 @@ from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
 )
 from theory_check.papers.lee_oh_2024.formulas.radii import estimate_radius
 from theory_check.papers.lee_oh_2024.formulas.regret import ensemble_bound
-from theory_check.papers.lee_oh_2024.problems import every_problem, given_small_delta
+from theory_check.papers.lee_oh_2024.problems import SMALL, every_problem, given_small_delta
 from theory_check.papers.lee_oh_2024.regret_scaling import hypotheses
 from theory_check.papers.lee_oh_2024.regret_scaling.bounds import bound_check, sum_check
 from theory_check.papers.lee_oh_2024.regret_scaling.long_horizons import (
@@ -105,9 +107,8 @@ def _spares_census(trial: Trial) -> bool:
 
 
 def past_effort(trial: Trial) -> Effort:
-    census = not (trial.brief or _spares_census(trial))  # a control has one member at most
-
     def cost(setting: Setting, runs: int) -> Cost:
+        census = not _spares_census(replace(trial, setting=setting))  # a larger δ has a smaller m
         return price(setting, theorem_ensemble(setting), runs, census) + Cost(
             runs * _OBSERVING_SECONDS
         )
@@ -115,9 +116,14 @@ def past_effort(trial: Trial) -> Effort:
     return effort(trial, cost, _runs, _DELTAS)
 
 
+def _timid(setting: Setting) -> Ensemble:
+    policy = theorem_ensemble(setting)
+    return replace(policy, scale=policy.scale / 100)
+
+
 def given_the_past(trial: Trial, player: hypotheses.Player = theorem_ensemble) -> Outcome:
     sized, problem = past_effort(trial), standard_problem(trial.setting)
-    spared = player is theorem_ensemble and _spares_census(trial)
+    spared = player in (theorem_ensemble, _timid) and _spares_census(sized.trial)
     outcome = hypotheses.optimistic_given_past(
         trial, sized.trial.setting, problem, player, PAPER.share, 2, sized.runs, spared
     )
@@ -178,7 +184,10 @@ CLAIM = Claim(
             "In a few fixed rounds, the share of members that are truly optimistic and within γ "
             "falls below p_N/4 with probability ≤ 2δ",
             given_the_past,
-            hypotheses.stuck_players(),
+            [
+                *hypotheses.stuck_players(),
+                Control("timid", "A hundredth of the scale", {"player": _timid}, SMALL),
+            ],
             every_problem,
             lambda trial: past_effort(trial).cost,
         ),

@@ -37,21 +37,26 @@ from theory_check.papers.lee_oh_2024.optimism import unselected
 from theory_check.papers.lee_oh_2024.problems import given_lam, given_perturbation
 
 _TOO_FEW = 5
+_NARROW_RUNS = 10  # nearly every run of that control fails
 
 Fractions: TypeAlias = Callable[[Trial, Reading, int, int], tuple[Array, Array]]
 """Given a reading, m and a number of runs: some rounds, and each run's counting share at them."""
 
 
 def census_fractions(
-    trial: Trial, reading: Reading, members: int, runs: int, rounds: int | None = None
+    trial: Trial,
+    reading: Reading,
+    members: int,
+    runs: int,
+    rounds: int | None = None,
+    scale: float = 1,
 ) -> tuple[Array, Array]:
-    """`rounds` stops a run early."""
+    """`rounds` stops a run early, and `scale` multiplies the perturbations."""
     setting = trial.setting
     played = replace(trial, setting=replace(setting, horizon=rounds)) if rounds else trial
-    census = Census(cap=perturbation_radius(setting) if reading.within_radius else np.inf)
-    return lowest_shares(
-        played, Ensemble(members, ridge_radius(setting), setting.lam), census, runs
-    )
+    cap = perturbation_radius(setting) if reading.within_radius else np.inf
+    policy = Ensemble(members, scale * ridge_radius(setting), setting.lam)
+    return lowest_shares(played, policy, Census(lift=1 / scale, cap=cap), runs)
 
 
 def lowest_shares(trial: Trial, policy: Ensemble, census: Census, runs: int) -> tuple[Array, Array]:
@@ -155,10 +160,11 @@ def _pictured_runs(trial: Trial, reading: Reading) -> int:
     return int(allowance(trial) / 4 / _census_price(reading, trial.setting, 1).seconds)
 
 
-def _without_census(trial: Trial, reading: Reading) -> Outcome:
+def _without_census(trial: Trial, reading: Reading, scale: float) -> Outcome:
     setting, policy = trial.setting, theorem_ensemble(trial.setting, reading)
+    policy = replace(policy, scale=scale * policy.scale)
     outcome = unselected.enough_unselected(trial.branch("selected"), reading, policy)
-    if runs := _pictured_runs(trial, reading):
+    if scale == 1 and (runs := _pictured_runs(trial, reading)):
         shown = share_stays_up(trial, reading, policy.members, runs)
         outcome = outcome.having(
             verdict=Verdict.INCONCLUSIVE if shown.measured["hits"] else outcome.verdict,
@@ -169,14 +175,18 @@ def _without_census(trial: Trial, reading: Reading) -> Outcome:
     return given_lam(given_perturbation(outcome, setting), setting)
 
 
-def adaptive(trial: Trial, reading: Reading, members: int | None = None) -> Outcome:
+def adaptive(
+    trial: Trial, reading: Reading, members: int | None = None, scale: float = 1
+) -> Outcome:
     if members is None and _spares_census(trial, reading):
-        return _given_hypotheses(_without_census(trial, reading), trial.setting, reading)
+        return _given_hypotheses(_without_census(trial, reading, scale), trial.setting, reading)
     sized = _census_effort(trial, reading)
     if _spares_census(trial, reading):  # a control keeps the δ of its check
         sized = replace(sized, trial=trial, remark="")
     members = members or ensemble_size(sized.trial.setting, reading)
-    outcome = sized.stated(share_stays_up(sized.trial, reading, members, sized.runs))
+    runs = sized.runs if scale == 1 else min(sized.runs, _NARROW_RUNS)
+    fractions = partial(census_fractions, scale=scale)
+    outcome = sized.stated(share_stays_up(sized.trial, reading, members, runs, fractions))
     return _given_hypotheses(outcome, trial.setting, reading)
 
 
@@ -185,15 +195,20 @@ def adaptive_check(name: str, at: problems.Problems) -> Check:
 
     def cost(trial: Trial) -> Cost:
         setting = trial.setting
+        if not _spares_census(trial, reading):
+            if trial.brief:
+                return _census_price(reading, setting, _NARROW_RUNS)
+            return _census_effort(trial, reading).cost
         if trial.brief:
             return price(setting, Ensemble(_TOO_FEW), _census_effort(trial, reading).runs, True)
-        if not _spares_census(trial, reading):
-            return _census_effort(trial, reading).cost
         played = price(setting, theorem_ensemble(setting, reading), unselected.played_runs(setting))
         runs = _pictured_runs(trial, reading)
         return played + _census_price(reading, setting, runs) if runs else played
 
-    controls = [Control("too-few", f"{_TOO_FEW} members", {"members": _TOO_FEW}, problems.SMALL)]
+    controls = [
+        Control("too-few", f"{_TOO_FEW} members", {"members": _TOO_FEW}, problems.SMALL),
+        Control("narrow", "Perturbations of half the scale", {"scale": 0.5}, problems.SMALL),
+    ]
     statement = (
         f"In the adaptive algorithm at the literal m of the {name} reading, the share that counts "
         "falls below p in some round with probability ≤ δ"

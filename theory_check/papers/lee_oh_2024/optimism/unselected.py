@@ -18,7 +18,7 @@ from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Margin, Outcome, Trial, Verdict
 from theory_check.checker.plots import Plot, Series, level
-from theory_check.checker.statistics.rates import detectable_rate
+from theory_check.checker.statistics.rates import Tally, detectable_rate
 from theory_check.checker.words import chance, number, percent
 from theory_check.papers.lee_oh_2024.formulas.certified_size import sharp_reading
 from theory_check.papers.lee_oh_2024.formulas.ensemble_size import P_NORMAL, Reading
@@ -46,7 +46,8 @@ def played_runs(setting: Setting) -> int:
 def enough_unselected(trial: Trial, reading: Reading, policy: Ensemble) -> Outcome:
     """For a size at which the bound is negligible. The members that are selected are played.
 
-    The one selected is uniform, so it counts with the share's chance, which is then at least p.
+    Whatever came before, the one selected is new with chance (m − T + 1)/m or more, and then counts
+    with chance q. So a shortfall in play contradicts the law that the bound rests on.
     """
     setting, members, share = trial.setting, policy.members, reading.share
     cap = perturbation_radius(setting) if reading.within_radius else np.inf
@@ -58,7 +59,9 @@ def enough_unselected(trial: Trial, reading: Reading, policy: Ensemble) -> Outco
     runs, bound = played_runs(setting), shortfall_bound(setting, reading, members)
     counts = sample(trial, standard_problem(setting), policy, every_round(setting), runs, counting)
     found, rounds = int(counts.sum()), runs * setting.horizon
-    is_short = bool(found < scipy.stats.binom.ppf(trial.false_alarm, rounds, share))
+    expected = _counting_chance(setting, reading) * max(1 - (setting.horizon - 1) / members, 0)
+    is_short = bool(found < scipy.stats.binom.ppf(trial.false_alarm, rounds, expected))
+    is_enough = not is_short and Tally(found, rounds).lower() >= share
     gist = (
         f"Of {members:,} members, those never selected are enough: by their binomial law, under "
         f"{percent(share, 3)} count in some round with a chance of at most {number(bound, 2)}. "
@@ -67,11 +70,12 @@ def enough_unselected(trial: Trial, reading: Reading, policy: Ensemble) -> Outco
     seen = (
         f"In {rounds:,} rounds of play the selected member counted in {percent(found / rounds, 3)}"
     )
-    detected = 1 - (detectable_rate(1 - share, rounds, trial.false_alarm) or 1)
+    detected = 1 - (detectable_rate(1 - expected, rounds, trial.false_alarm) or 1)
     return Outcome(
-        Verdict.INCONCLUSIVE if is_short else Verdict.SUPPORTED,
-        f"{seen}, which is too seldom for that law. {gist}" if is_short else f"{gist} {seen}.",
-        gist="" if is_short else gist,
+        Verdict.SUPPORTED if is_enough else Verdict.INCONCLUSIVE,
+        f"{gist} {seen}." if is_enough else f"{seen}, which is too seldom to confirm this. {gist}",
+        gist=gist * is_enough,
+        eased="calculated from the members never selected",
         samples=runs,
         contradicted=is_short,
         detects=f"selected members that count in under {percent(detected, 3)} of rounds",

@@ -76,6 +76,7 @@ def _of_unselected(outcome: Outcome) -> Outcome:
     return outcome.having(
         verdict=Verdict.INCONCLUSIVE if outcome.rejects else outcome.verdict,
         contradicted=outcome.rejects,
+        eased="from the law of the members never selected",
         summary=f"Only members that were never selected are counted, from {_DRAWS:,} draws of "
         f"their law given the past. {outcome.summary}",
     )
@@ -124,7 +125,8 @@ def optimistic_given_past(
         f"and within γ was at least {percent(chances.min())}. Theorem 2 is used with "
         f"p = {percent(floor)}.",
         measured={**outcome.measured, "lowest_chance": chances.min()},
-        blind_spot=f"It looks at {len(rounds)} rounds of each run, and not at those between.",
+        blind_spot=f"It looks at {len(rounds)} rounds of each run, and not at those between."
+        + " It draws from the law that members should have, and inspects none." * by_unselected,
         plot=Plot(
             "The chance that θ_t is optimistic and within γ",
             "round",
