@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from theory_check.papers import load_paper
     from theory_check.papers.lee_oh_2024.bounds import Bounds, bounds, sweep
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "AdaptiveEnsemble",
