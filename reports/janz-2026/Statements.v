@@ -1,0 +1,255 @@
+(** The results of Lee and Oh, "Improved Regret of Linear Ensemble Sampling" (NeurIPS 2024), under
+    the paper's numbers. This file states them, with nothing but Definitions.v. Theorems.v gathers
+    a proof of each, and an instance that meets its hypotheses.
+
+    "∀ x, A → B → C" reads: for every x, if A and B then C.
+    "With probability 1 − δ, C" is written as Pr[ … ; not C ] ≤ δ. *)
+From TheoryCheck Require Import Definitions.
+
+(** * The main result *)
+
+(** Theorem 1, with the bound that its proof ends on. *)
+Definition theorem_1 := ∀ (P : parameters) (B : bandit) (K m : nat) normal select nature noise,
+  in_range → 1 ≤ λ → assumption_1 → assumption_2 nature noise → at_most_arms K →
+  is_normal normal → is_uniform m select → m ≥ members_needed K →
+  Pr[ D ← ensemble_draws m (β T) normal select nature noise;
+      regret (ensemble_X D) > bound γ_T (p_N / 4) ] ≤ 4 * δ.
+
+(** That bound is O((d log T)^{3/2} √T), and so is Corollary 1's. *)
+Definition theorem_1_rate := ∀ (P : parameters) (p : R),
+  in_range → 1 ≤ λ → 2 ≤ T → p_N / 4 ≤ p →
+  bound γ_T p ≤ 2000 * (σ + √λ * S_max) * √(1 + ln (1 / δ)) ^ 3 * √(d * ln T) ^ 3 * √T.
+
+(** * Section 3: the estimator *)
+
+Definition closed_form := ∀ (P : parameters) (B : bandit) (D : draws) (t j : nat) (θ : vec d),
+  let X := ensemble_X D in
+  let loss θ := λ * (‖θ - (1 / λ) * W D j‖)² + ∑ i ∈ [t], (X i · θ - (Y X (η D) i + Z D j i))² in
+  0 < λ → θ ≠ member D t j →
+  loss (member D t j) < loss θ ∧
+  member D t j = (θ_hat X (η D) t + θ_tilde X (W D j) (Z D j) t)%vector.
+
+Definition rank_one_update := ∀ (P : parameters) (X : nat → vec d) (t : nat) (y : vec d),
+  let A := (V X t)⁻¹ in let x := X (t + 1)%nat in
+  0 < λ → (V X (t + 1))⁻¹ × y = (A × y - (x · A × y / (1 + x · A × x)) * A × x)%vector.
+
+(** * Section 5.1: any agent that is concentrated and often optimistic *)
+
+(** Theorem 2, with λ ≥ 1 where the paper has λ > 0. *)
+Definition theorem_2 := ∀ (P : parameters) (B : bandit) Seed (seed : random Seed) θ X E1 E2 γ p,
+  in_range → 1 ≤ λ → assumption_1 → 0 < γ → 0 < p → p ≤ 1 → conditions seed θ X E1 E2 γ p →
+  Pr[ ω ← copies T seed; (∀ t, t ∈ [T] → E1 ω t ∧ E2 ω t) ∧ regret (X ω) > bound γ p ] ≤ δ.
+
+(** The same statement without λ ≥ 1, as it is printed, is false. *)
+Definition theorem_2_as_printed_is_false :=
+  ¬ ∀ (P : parameters) (B : bandit) Seed (seed : random Seed) θ X E1 E2 γ p,
+  in_range → assumption_1 → 0 < γ → 0 < p → p ≤ 1 → conditions seed θ X E1 E2 γ p →
+  Pr[ ω ← copies T seed; (∀ t, t ∈ [T] → E1 ω t ∧ E2 ω t) ∧ regret (X ω) > bound γ p ] ≤ δ.
+
+(** Lemma 5. *)
+Definition lemma_5 := ∀ (P : parameters) (X : nat → vec d),
+  1 ≤ d → 1 ≤ λ → (∀ t, t ∈ [T] → ‖X t‖ ≤ 1) →
+  ∑ t ∈ [T], (‖X t‖_((V X (t - 1))⁻¹))² ≤ 2 * L T.
+
+(** Lemma 6 and the step of Appendix B that uses it, for one round given its past.
+    The round's seed u decides θ_t, X_t and the event E1, and θ_minus is the paper's θ_t⁻. *)
+Definition lemma_6 := ∀ (P : parameters) (B : bandit) Seed (seed : random Seed) earlier (t : nat)
+    (θ X : Seed → vec d) (E1 : Seed → Prop) (θ_minus : vec d) (γ p width : R),
+  let A := V earlier t in
+  let g := J θ_star - J θ_minus in
+  0 < λ → assumption_1 → 0 < p →
+  ‖θ_minus - θ_star‖_A ≤ γ → (∀ θ', ‖θ' - θ_star‖_A ≤ γ → J θ_minus ≤ J θ') →
+  (∀ u, is_best (X u) (θ u)) → (∀ u, E1 u → ‖θ u - θ_star‖_A ≤ γ) →
+  Pr[ u ← seed; x_star · θ_star ≤ X u · θ u ∧ E1 u ] ≥ p →
+  E[ u ← seed; ‖X u‖_(A⁻¹) ] = width →
+  0 ≤ g ∧ g ≤ 2 * γ / p * width ∧
+  ∀ u, E1 u → J θ_minus ≤ J (θ u) ∧ x_star · θ_star - X u · θ_star ≤ g + γ * ‖X u‖_(A⁻¹).
+
+(** LinUCB, which takes the θ of highest value in the ridge ellipsoid, is the case γ = 2β_T, p = 1. *)
+Definition linucb_regret := ∀ (P : parameters) (B : bandit) Seed (seed : random Seed) θ X η,
+  let plausible ω t θ' := ‖θ' - θ_hat (X ω) (η ω) (t - 1)‖_(V (X ω) (t - 1)) ≤ β (t - 1) in
+  in_range → 1 ≤ λ → assumption_1 →
+  predictable θ → predictable X → conditionally_sub_gaussian σ seed η →
+  (∀ ω t, t ∈ [T] → is_best (X ω t) (θ ω t) ∧ plausible ω t (θ ω t) ∧
+                     ∀ θ', plausible ω t θ' → J θ' ≤ J (θ ω t)) →
+  Pr[ ω ← copies T seed; regret (X ω) > bound (2 * β T) 1 ] ≤ 2 * δ.
+
+(** * Section 5.2: the proof of Theorem 1 *)
+
+(** Lemma 1. It holds for every n, and [for_all_time] below passes to n = ∞. *)
+Definition lemma_1 := ∀ (P : parameters) (B : bandit) Seed (seed : random Seed) X η (n : nat),
+  in_range → ‖θ_star‖ ≤ S_max → (∀ ω t, ‖X ω t‖ ≤ 1) →
+  predictable X → conditionally_sub_gaussian σ seed η →
+  Pr[ ω ← copies n seed;
+      ∃ t, (t <= n)%nat ∧ ‖θ_hat (X ω) (η ω) t - θ_star‖_(V (X ω) t) > β t ] ≤ δ.
+
+(** Lemma 2. The paper writes Uᵀ𝐙 for x_star · θ_tilde, and ‖U‖ for the norm of x_star. *)
+Definition lemma_2 := ∀ (P : parameters) (B : bandit) X η W Z (t : nat) (c : R),
+  let A := V X t in
+  0 < λ → assumption_1 →
+  x_star · θ_tilde X W Z t ≥ c * ‖x_star‖_(A⁻¹) → ‖θ_hat X η t - θ_star‖_A ≤ c →
+  J (θ_hat X η t + θ_tilde X W Z t) ≥ J θ_star.
+
+(** Lemma 3, for any perturbation of the ridge estimate, as in Remark 5. *)
+Definition lemma_3 := ∀ (P : parameters) (B : bandit) Seed (seed : random Seed) X η shift radius p,
+  let A ω t := V (X ω) (t - 1) in
+  let θ ω t := (θ_hat (X ω) (η ω) (t - 1) + shift ω t)%vector in
+  let E_hat ω t := ‖θ_hat (X ω) (η ω) (t - 1) - θ_star‖_(A ω t) ≤ β (t - 1) in
+  let E1 ω t := ‖shift ω t‖_(A ω t) ≤ radius in
+  let E2 ω t := Pr[ u ← seed;
+    x_star · shift ω[t ↦ u] t ≥ β (t - 1) * ‖x_star‖_((A ω t)⁻¹) ∧ E1 ω[t ↦ u] t ] ≥ p in
+  in_range → assumption_1 → adapted X → adapted η → adapted shift →
+  (∀ ω t, t ∈ [T] → is_best (X ω t) (θ ω t)) →
+  conditions seed θ X (fun ω t => E1 ω t ∧ E_hat ω t) (fun ω t => E2 ω t ∧ E_hat ω t)
+    (radius + β T) p.
+
+(** Lemma 4. The arms may depend on all that was drawn before, the member's own draws too. *)
+Definition lemma_4 := ∀ (P : parameters) Seed (other : random Seed) normal X (t : nat),
+  in_range → is_normal normal → predictable X → (∀ ω i, ‖X ω i‖ ≤ 1) → t ∈ [T] →
+  Pr[ ω ← copies T ((random_vector d normal ⊗ normal) ⊗ other);
+      let W := vscale (√λ * β T) (fst (fst (ω O))) in
+      let Z i := β T * snd (fst (ω i)) in
+      ‖θ_tilde (X ω) W Z t‖_(V (X ω) t) > γ_tilde ] ≤ δ / T.
+
+(** What Theorem 1 takes from Lemmas 1 and 4: every θ_t that Algorithm 1 plays is within γ_T. *)
+Definition played_within_γ := ∀ (P : parameters) (B : bandit) (m : nat) normal select nature noise,
+  in_range → assumption_1 → assumption_2 nature noise → is_normal normal → is_uniform m select →
+  Pr[ D ← ensemble_draws m (β T) normal select nature noise;
+      ∃ t, t ∈ [T] ∧ ‖ensemble_θ D t - θ_star‖_(V (ensemble_X D) (t - 1)) > γ_T ] ≤ 2 * δ.
+
+(** Fact 1. *)
+Definition fact_1 := ∀ (n : nat) normal (u : vec n) (α : R),
+  is_normal normal → 0 ≤ α →
+  Pr[ z ← random_vector n normal; u · (α * z) < α * ‖u‖ ] ≤ 1 - p_N ∧ p_N ≥ 0.15.
+
+(** On arms fixed beforehand, x · θ_tilde falls below a level no more often than N(0, s²xᵀV⁻¹x). *)
+Definition fact_1_fixed_arms := ∀ (P : parameters) normal X (t : nat) (x : vec d) (s r : R),
+  is_normal normal → 0 < λ → 0 ≤ s →
+  Pr[ w ← random_vector d normal ⊗ copies t normal;
+      x · θ_tilde X ((√λ * s) * fst w) (fun i => s * snd w i) t < r * s * ‖x‖_((V X t)⁻¹) ] ≤ Φ r.
+
+(** Claim 1, under the assumption on δ/T that the paper makes for it. *)
+Definition claim_1 := ∀ (P : parameters) (B : bandit) (K m : nat) normal select nature noise,
+  let counts D t j :=
+    let A := V (ensemble_X D) (t - 1) in
+    let θ := θ_tilde (ensemble_X D) (W D j) (Z D j) (t - 1) in
+    x_star · θ ≥ β T * ‖x_star‖_(A⁻¹) ∧ ‖θ‖_A ≤ γ_tilde in
+  in_range → δ / T ≤ p_N / 2 → assumption_1 → at_most_arms K →
+  is_normal normal → is_uniform m select →
+  Pr[ D ← ensemble_draws m (β T) normal select nature noise;
+      ∃ t, t ∈ [T] ∧ ∑ j ∈ [m], indicator (counts D t j) < m * (p_N / 4) ]
+    ≤ T ^ K * exp (- p_N² * m / 8).
+
+(** Derived here: counting optimism alone, any share p up to p_N will do. The talk has p = 0.15. *)
+Definition claim_1_any_share := ∀ (P : parameters) (B : bandit) (K m : nat) normal select nature noise p,
+  let counts D t j :=
+    x_star · θ_tilde (ensemble_X D) (W D j) (Z D j) (t - 1)
+      ≥ β T * ‖x_star‖_((V (ensemble_X D) (t - 1))⁻¹) in
+  in_range → p ≤ p_N → assumption_1 → at_most_arms K → is_normal normal → is_uniform m select →
+  Pr[ D ← ensemble_draws m (β T) normal select nature noise;
+      ∃ t, t ∈ [T] ∧ ∑ j ∈ [m], indicator (counts D t j) < m * p ]
+    ≤ T ^ K * exp (- 2 * (p_N - p)² * m).
+
+(** * Section 6: LinPHE *)
+
+(** Proposition 1, path by path: member t's perturbations serve as those of LinPHE's round t. *)
+Definition proposition_1 := ∀ (P : parameters) (B : bandit) (D : draws) (t : nat),
+  (∀ i, i ∈ [T] → selected D i = i) → t ∈ [T] →
+  ensemble_θ D t = linphe_θ D t ∧ ensemble_X D t = linphe_X D t.
+
+(** Corollary 1. The arm set may be infinite. *)
+Definition corollary_1 := ∀ (P : parameters) (B : bandit) normal nature noise,
+  in_range → 1 ≤ λ → assumption_1 → assumption_2 nature noise → is_normal normal →
+  Pr[ D ← linphe_draws (β T) normal nature noise;
+      regret (linphe_X D) > bound γ_T (p_N / 2) ] ≤ 3 * δ.
+
+(** * Appendices E, H and I: tail bounds *)
+
+(** Lemma 7. *)
+Definition lemma_7 := ∀ (d : nat) normal (δ : R),
+  1 ≤ d → 0 < δ → δ ≤ 1 → is_normal normal →
+  Pr[ z ← random_vector d normal; ‖z‖ ≥ √d + √(2 * ln (1 / δ)) ] ≤ δ.
+
+(** Lemma 8, for every n. *)
+Definition lemma_8 := ∀ (P : parameters) Seed (seed : random Seed) X ξ (n : nat),
+  in_range → (∀ ω t, ‖X ω t‖ ≤ 1) → predictable X → conditionally_sub_gaussian σ seed ξ →
+  Pr[ ω ← copies n seed; ∃ t, (t <= n)%nat ∧
+      ‖∑ i ∈ [t], ξ ω i * X ω i‖_((V (X ω) t)⁻¹) > σ * √(L t + 2 * ln (1 / δ)) ] ≤ δ.
+
+(** From every finite n to an endless run, in Lemmas 1 and 8. *)
+Definition for_all_time := ∀ Seed (seed : random Seed) sequence (E : _ → nat → Prop) (c : R),
+  endless_copies seed sequence → adapted E →
+  (∀ n, ∃ q, Pr[ ω ← copies n seed; ∃ t, (t <= n)%nat ∧ E ω t ] = q ∧ q ≤ c) →
+  Pr[ ω ← sequence; ∃ t, E ω t ] ≤ c.
+
+(** Lemma 9, with each Z_i sub-Gaussian given W and all the past, and not only given the arms. *)
+Definition lemma_9 := ∀ (P : parameters) Seed (seed : random Seed) X W Z (t : nat) (σ_R L_0 : R),
+  in_range → 0 ≤ σ_R → (∀ ω i, ‖X ω i‖ ≤ 1) → predictable X → t ∈ [T] →
+  Pr[ u ← seed; ‖W u‖ ≤ L_0 ] ≥ 1 - δ → conditionally_sub_gaussian σ_R seed Z →
+  Pr[ ω ← copies T seed; ‖θ_tilde (X ω) (W (ω O)) (Z ω) (t - 1)‖_(V (X ω) (t - 1))
+                          > σ_R * √(L T + 2 * ln (1 / δ)) + L_0 / √λ ] ≤ 2 * δ.
+
+(** Lemma 10. *)
+Definition lemma_10 := ∀ (d : nat) ξ (σ_I δ : R),
+  0 ≤ σ_I → 0 < δ → δ ≤ 1 → sub_gaussian σ_I ξ (fun x => x) →
+  Pr[ w ← random_vector d ξ; ‖w‖ > σ_I * √(2 * d + 4 * ln (1 / δ)) ] ≤ δ.
+
+(** Lemma 11. A symmetric law has mean 0, so E x² is its variance. *)
+Definition lemma_11 := ∀ (n : nat) ξ (u : vec n) (variance : R),
+  is_symmetric ξ → sub_gaussian 1 ξ (fun x => x) → E[ x ← ξ; x² ] = variance → variance ≥ 1 / 2 →
+  Pr[ z ← random_vector n ξ; u · z < ‖u‖ / 3 ] ≤ 1 - 0.01.
+
+(** Lemma 12. [mean ω i] is the expectation of Z_i given the past. *)
+Definition lemma_12 := ∀ Seed (seed : random Seed) Z mean (n : nat) (a b δ : R),
+  a < b → 0 < δ → δ ≤ 1 → adapted Z →
+  (∀ ω i, i ∈ [n] → a ≤ Z ω i ∧ Z ω i ≤ b ∧ E[ u ← seed; Z ω[i ↦ u] i ] = mean ω i) →
+  Pr[ ω ← copies n seed; ∑ i ∈ [n], (Z ω i - mean ω i) > (b - a) * √(n / 2 * ln (1 / δ)) ] ≤ δ.
+
+(** Lemma 13, as Laurent and Massart state it and as Lemma 7 uses it. *)
+Definition lemma_13 := ∀ (d : nat) normal (x : R),
+  1 ≤ d → 0 < x → is_normal normal →
+  Pr[ z ← random_vector d normal; (‖z‖)² - d ≥ 2 * √(d * x) + 2 * x ] ≤ exp (- x).
+
+(** * Derived here *)
+
+(** Theorem 2 with 1/√p in place of 1/p. *)
+Definition second_moment := ∀ (P : parameters) (B : bandit) Seed (seed : random Seed) θ X E1 E2 γ p,
+  in_range → 1 ≤ λ → assumption_1 → 0 < γ → 0 < p → p ≤ 1 → conditions seed θ X E1 E2 γ p →
+  Pr[ ω ← copies T seed;
+      (∀ t, t ∈ [T] → E1 ω t ∧ E2 ω t) ∧ regret (X ω) > second_moment_bound γ p ] ≤ δ.
+
+(** Theorem 1 on any arm set, finite or not, with a number of members that is free of K. *)
+Definition any_arms := ∀ (P : parameters) (B : bandit) (m : nat) normal select nature noise,
+  in_range → 1 ≤ λ → assumption_1 → assumption_2 nature noise →
+  is_normal normal → is_uniform m select → m ≥ members_any_arms →
+  Pr[ D ← ensemble_draws m (β T) normal select nature noise;
+      regret (ensemble_X D) > bound γ_T (p_N / 4) ] ≤ 4 * δ.
+
+(** Under any policy, a tenth of the members exceed 1/40 in every direction and every round. *)
+Definition tenth_exceed := ∀ (P : parameters) (m : nat) ξ Seed (other : random Seed) policy,
+  in_range → has_normal_moments ξ → (∀ past, ‖policy past‖ ≤ 1) → m ≥ members_any_law →
+  Pr[ run ← walks m ξ other policy;
+      ∃ t u, (t <= T)%nat ∧ share_exceeding m (1 / 40) run t u < 1 / 10 ] ≤ δ.
+
+(** That covers random signs, and the uniform law on [−√3, √3]. *)
+Definition rademacher_moments := ∀ ξ, is_rademacher ξ → has_normal_moments ξ.
+
+Definition uniform_moments := ∀ U,
+  is_unit_uniform U → has_normal_moments (image (fun u => √3 * (2 * u - 1)) U).
+
+(** Algorithm 1 with random signs for perturbations, at 40 times the scale, on any arm set. *)
+Definition rademacher_regret := ∀ (P : parameters) (B : bandit) (m : nat) sign select nature noise,
+  in_range → 1 ≤ λ → assumption_1 → assumption_2 nature noise →
+  is_rademacher sign → is_uniform m select → m ≥ members_any_law →
+  Pr[ D ← ensemble_draws m (40 * β T) sign select nature noise;
+      regret (ensemble_X D) > bound (40 * γ_tilde + β T) (1 / 10) ] ≤ 4 * δ.
+
+(** * Janz, Akhavan and Szepesvári, "Sharp analysis of linear ensemble sampling" (COLT 2026) *)
+
+(** Corollary 5.6, with T for their n. It is stated for any policy, and not for their Algorithm 1. *)
+Definition janz_corollary_5_6 :=
+  ∀ (P : parameters) (m : nat) normal Seed (other : random Seed) policy,
+  in_range → 1 ≤ λ → T ≥ Rmax 2 d → δ < 1 / 2 → is_normal normal → (∀ past, ‖policy past‖ ≤ 1) →
+  m ≥ 2000 * d * Rmax 1 (ln (T / δ)) →
+  Pr[ run ← walks m normal other policy;
+      ∃ t u, t ∈ [T] ∧ ‖u‖ = 1 ∧ share_exceeding m (1 / 40) run (t - 1) u < 1 / 10 ] ≤ δ.
