@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -29,6 +30,8 @@ class Workers:
             return (job() for job in jobs)
         import joblib  # here, so that --help need not load it
 
+        # joblib replaces a worker whose memory has grown. It loses no job, and need not say so.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
         pool = joblib.Parallel(self.count, return_as="generator_unordered", batch_size=1)
         results: Iterator[Result] = pool(joblib.delayed(run_for)(os.getpid(), job) for job in jobs)
         return results
