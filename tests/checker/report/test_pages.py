@@ -36,7 +36,7 @@ def test_a_committed_report_is_short_and_has_todays_checks(name):
     require_short({path.name: path.read_text("utf-8") for path in folder.glob("*.md")})
     record = json.loads((folder / "results.json").read_bytes())
     stored = [check for each in record["claims"] + record["studies"] for check in each["checks"]]
-    tasks = Programme.of(load_paper(record["paper"]), Plan(record["profile"])).tasks
+    tasks = Programme.of(load_paper(record["paper"]["id"]), Plan(record["profile"])).tasks
     planned = {task.name for task in tasks if task.check and "/" not in task.name}
     assert {check["id"] for check in stored} == planned, "run make reference"
     assert "not-run" not in {check["verdict"] for check in stored}
