@@ -112,9 +112,10 @@ def check_result(
 ) -> CheckResult:
     """A control that is caught at its own problem, and not at the user's, is a blind spot."""
     setting = instances(claim, check, plan)[name]
+    retried = _moved_controls(check, plan) if setting == plan.setting else []
     controls, moved = (
         [ControlResult(each, outcomes[_control_name(claim, check, each)]) for each in group]
-        for group in (check.controls, _moved_controls(check, plan) * (setting == plan.setting))
+        for group in (check.controls, retried)
     )
     outcome = outcomes[name]
     if outcome.verdict.is_support and (missed := [each for each in moved if not each.caught]):

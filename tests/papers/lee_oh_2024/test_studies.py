@@ -68,11 +68,10 @@ def test_the_study_holds_and_opens_with_its_finding(name, tmp_path):
     studies, plan = load_studies([name]), Plan("quick")
     results = claim_results(studies, plan, dict(task.run() for task in claim_tasks(studies, plan)))
     assert results[0].verdict is Verdict.SUPPORTED, results[0].evidence
-    files = render(Findings(plan, [], [], tmp_path, results), jobs=1)
+    files = render(Findings(plan, [], [], tmp_path, results, paper=tc.load_paper()), jobs=1)
     page = files[f"{name}.md"].decode()
-    heading, finding = page.split("\n\n")[2:4]
-    assert heading == "## What was found"
-    assert finding.endswith(typeset(results[0].evidence))
+    lead = f"{results[0]['where-it-goes'].outcome.gist} " if name == "slack" else ""
+    assert page.split("\n\n")[2:4] == ["## What was found", typeset(lead + results[0].evidence)]
     assert set(re.findall(r"\]\((figures/.*)\)", page)) == {f for f in files if f.endswith(".png")}
     assert name != "faults" or page.count("**caught**") >= 20
     for check in results[0].checks:

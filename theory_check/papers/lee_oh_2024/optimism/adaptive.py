@@ -32,7 +32,6 @@ from theory_check.papers.lee_oh_2024.formulas.ensemble_size import (
     shortfall_chance,
     theorem_ensemble,
 )
-from theory_check.papers.lee_oh_2024.formulas.radii import perturbation_radius
 from theory_check.papers.lee_oh_2024.optimism import unselected
 from theory_check.papers.lee_oh_2024.problems import given_lam, given_perturbation
 
@@ -54,9 +53,9 @@ def census_fractions(
     """`rounds` stops a run early, and `scale` multiplies the perturbations."""
     setting = trial.setting
     played = replace(trial, setting=replace(setting, horizon=rounds)) if rounds else trial
-    cap = perturbation_radius(setting) if reading.within_radius else np.inf
+    census = Census(lift=1 / scale, cap=unselected.counting_cap(setting, reading))
     policy = Ensemble(members, scale * ridge_radius(setting), setting.lam)
-    return lowest_shares(played, policy, Census(lift=1 / scale, cap=cap), runs)
+    return lowest_shares(played, policy, census, runs)
 
 
 def lowest_shares(trial: Trial, policy: Ensemble, census: Census, runs: int) -> tuple[Array, Array]:

@@ -28,6 +28,11 @@ _PLAYED_ROUNDS = 200_000
 _LEAST_CHANCE = 1e-300  # a smaller one is lost to underflow
 
 
+def counting_cap(setting: Setting, reading: Reading) -> float:
+    """The largest ‖θ̃‖_V at which a member counts."""
+    return float(perturbation_radius(setting)) if reading.within_radius else np.inf
+
+
 def _counting_chance(setting: Setting, reading: Reading) -> float:
     return float(sharp_reading(setting).chance) if reading.within_radius else P_NORMAL
 
@@ -50,7 +55,7 @@ def enough_unselected(trial: Trial, reading: Reading, policy: Ensemble) -> Outco
     with chance q. So a shortfall in play contradicts the law that the bound rests on.
     """
     setting, members, share = trial.setting, policy.members, reading.share
-    cap = perturbation_radius(setting) if reading.within_radius else np.inf
+    cap = counting_cap(setting, reading)
 
     def counting(trace: Trace) -> Array:
         fails = (trace.lift < ridge_radius(setting)) | (trace.perturbation > cap)
