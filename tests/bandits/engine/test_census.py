@@ -1,4 +1,6 @@
 import math
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -48,6 +50,13 @@ def test_the_surveys_are_those_of_a_direct_count_of_the_members(members):
     rounds = np.array([1, 2, 3, 4, 7, 16, 17, 33, 54])
     experiment = Experiment(PROBLEM, policy, rounds, Census(cap=cap), observe=count)
     assert np.abs(summarise_runs(experiment, errors, 3, np.random.SeedSequence(0))).max() < 1e-9
+
+
+def test_the_surveys_are_right_on_a_processor_with_narrow_vectors(monkeypatch):
+    monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
+    monkeypatch.setenv("NUMBA_CPU_FEATURES", "")
+    tests = [__file__, "-k", "direct_count or version_0_1_0"]
+    assert subprocess.run([sys.executable, "-m", "pytest", *tests], check=False).returncode == 0
 
 
 def test_a_seed_gives_the_census_of_version_0_1_0():

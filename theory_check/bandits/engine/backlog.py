@@ -3,36 +3,37 @@
 With e = Z − Xᵀθ̃ and w = 1 + ‖X‖²_{V⁻¹}, a round is θ̃ += V⁻¹X·e/w and ‖θ̃‖²_V += Z² − e²/w, which
 costs O(d) for each member. The same holds for θʲ − θ*, with the reward's noise added to Z.
 
-Members lie side by side in tiles of shape (d + 3, LANES). A tile's rows are θ̃, and then x*ᵀθ̃,
-‖θ̃‖²_V and ‖θʲ − θ*‖²_V.
+Members lie side by side in tiles. A tile is d + 3 rows of WIDE members, end to end: x*ᵀθ̃, ‖θ̃‖²_V,
+‖θʲ − θ*‖²_V, and then each coordinate of θ̃. WIDE also fixes the order of the draws of W, on which
+stored results depend.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from theory_check.bandits.engine.jit import kernel, out_of_line, stay_apart
 from theory_check.bandits.engine.lanes import (
     LANES,
+    WIDE,
     Lanes,
     bits,
     count_bits,
     largest,
-    load,
+    load_native,
+    native_lanes,
     padded,
     prefetch,
+    round_up,
     store,
 )
 from theory_check.bandits.engine.vectors import dot
 from theory_check.bandits.laws import Array
 
-RISE, SQUARES, ERRORS = range(-3, 0)
+RISE, SQUARES, ERRORS, TILDE = range(0, 4 * WIDE, WIDE)
 
 GROUP = 4
 """The rounds that share one pass over θ̃. More would not fit the registers of AVX2."""
-
-_AHEAD = 4 * LANES
-_Sizes: TypeAlias = tuple[Lanes, Lanes, Lanes]
 
 _ROUND = np.dtype(
     [
@@ -57,80 +58,104 @@ class Backlog(NamedTuple):
     draws: Array  # Z/s of every member
     arms: Array  # X
     gains: Array  # V⁻¹X/w
+    weights: Array  # a row for each group: its arms and then its gains, coordinate by coordinate
 
 
 def new_backlog(rounds: int, members: int, dim: int) -> Backlog:
-    rows = (padded(rounds, width) for width in (members, dim, dim))
-    return Backlog(np.zeros(rounds, _ROUND), *rows)
+    draws, arms, gains = (padded(rounds, width) for width in (round_up(members, WIDE), dim, dim))
+    return Backlog(
+        np.zeros(rounds, _ROUND), draws, arms, gains, padded(rounds // GROUP, dim * 2 * GROUP)
+    )
 
 
 @out_of_line
-def sweep(tiles: Array, backlog: Backlog, count: int, scale: float, cap: float) -> None:
+def sweep(
+    tiles: Array, members: int, backlog: Backlog, count: int, scale: float, cap: float
+) -> None:
     """Take every member through the backlog's first `count` rounds, rounded up to whole groups."""
     stay_apart()
-    for row in range(count):
-        this = backlog.rounds[row]
-        this["optimistic"], this["beyond"], this["farthest"] = 0, 0, 0.0
-        for earlier in range(row - row % GROUP, row):
-            this["overlaps"][earlier % GROUP] = dot(backlog.arms[row], backlog.gains[earlier])
+    groups = (count + GROUP - 1) // GROUP
+    for row in range(groups * GROUP):
+        _prepare(backlog, row)
     for index in range(len(tiles)):
-        for group in range((count + GROUP - 1) // GROUP):
-            _advance(tiles[index], index * LANES, backlog, group * GROUP, scale, cap * cap)
+        tile, used = tiles[index], min(WIDE, members - index * WIDE)
+        for group in range(groups):
+            for part in range(-(-used // native_lanes())):
+                _advance(tile, index, part * native_lanes(), backlog, group, scale, cap * cap)
 
 
 @kernel
-def _advance(tile: Array, at: int, backlog: Backlog, first: int, scale: float, most: float) -> None:
-    """One group of rounds. Each e comes from θ̃ before the group, less the overlaps."""
-    rounds, draws, arms, gains = backlog
+def _prepare(backlog: Backlog, row: int) -> None:
+    this, weights, place = backlog.rounds[row], backlog.weights[row // GROUP], row % GROUP
+    this["optimistic"], this["beyond"], this["farthest"] = 0, 0, 0.0
+    for earlier in range(place):
+        this["overlaps"][earlier] = dot(backlog.arms[row], backlog.gains[row - place + earlier])
+    for i in range(len(weights) // (2 * GROUP)):
+        weights[2 * GROUP * i + place] = backlog.arms[row, i]
+        weights[2 * GROUP * i + GROUP + place] = backlog.gains[row, i]
+
+
+@kernel
+def _advance(
+    tile: Array, index: int, lane: int, backlog: Backlog, group: int, scale: float, most: float
+) -> None:
+    """Take one vector of members, from `lane` on, through a group of rounds.
+
+    Each e comes from θ̃ before the group, less the overlaps.
+    """
+    rounds, draws, weights = backlog.rounds, backlog.draws, backlog.weights[np.uint64(group)]
+    first, at = GROUP * group, index * WIDE + lane
     a, b, c, d = np.uint64(first), np.uint64(first + 1), np.uint64(first + 2), np.uint64(first + 3)
-    e_a, e_b = scale * load(draws[a], at), scale * load(draws[b], at)
-    e_c, e_d = scale * load(draws[c], at), scale * load(draws[d], at)
-    for i in range(len(tile) - 3):
-        tilde = load(tile[i], 0)
-        e_a, e_b = e_a - arms[a, i] * tilde, e_b - arms[b, i] * tilde
-        e_c, e_d = e_c - arms[c, i] * tilde, e_d - arms[d, i] * tilde
+    e_a, e_b = scale * load_native(draws[a], at), scale * load_native(draws[b], at)
+    e_c, e_d = scale * load_native(draws[c], at), scale * load_native(draws[d], at)
+    dim = len(weights) // (2 * GROUP)
+    for i in range(dim):
+        tilde, k = load_native(tile, lane + TILDE + i * WIDE), 2 * GROUP * i
+        e_a, e_b = e_a - weights[k] * tilde, e_b - weights[k + 1] * tilde
+        e_c, e_d = e_c - weights[k + 2] * tilde, e_d - weights[k + 3] * tilde
     on_b, on_c, on_d = rounds[b]["overlaps"], rounds[c]["overlaps"], rounds[d]["overlaps"]
     e_b = e_b - on_b[0] * e_a
     e_c = e_c - on_c[0] * e_a - on_c[1] * e_b
     e_d = e_d - on_d[0] * e_a - on_d[1] * e_b - on_d[2] * e_c
-    for i in range(len(tile) - 3):
-        tilde = load(tile[i], 0) + gains[a, i] * e_a + gains[b, i] * e_b
-        store(tile[i], 0, tilde + gains[c, i] * e_c + gains[d, i] * e_d)
-    sizes = load(tile[RISE], 0), load(tile[SQUARES], 0), load(tile[ERRORS], 0)
-    sizes = _survey(sizes, e_a, rounds[a], draws[a], at, scale, most)
-    sizes = _survey(sizes, e_b, rounds[b], draws[b], at, scale, most)
-    sizes = _survey(sizes, e_c, rounds[c], draws[c], at, scale, most)
-    sizes = _survey(sizes, e_d, rounds[d], draws[d], at, scale, most)
-    rise, squares, errors = sizes
-    store(tile[RISE], 0, rise)
-    store(tile[SQUARES], 0, squares)
-    store(tile[ERRORS], 0, errors)
+    for i in range(dim):
+        tilde, k = load_native(tile, lane + TILDE + i * WIDE), 2 * GROUP * i + GROUP
+        prefetch(tile, len(tile) + TILDE + i * WIDE + group * LANES)  # a share of the next tile
+        tilde = tilde + weights[k] * e_a + weights[k + 1] * e_b
+        store(tile, lane + TILDE + i * WIDE, tilde + weights[k + 2] * e_c + weights[k + 3] * e_d)
+    _survey(tile, lane, e_a, rounds[a], draws[a], at, scale, most)
+    _survey(tile, lane, e_b, rounds[b], draws[b], at, scale, most)
+    _survey(tile, lane, e_c, rounds[c], draws[c], at, scale, most)
+    _survey(tile, lane, e_d, rounds[d], draws[d], at, scale, most)
 
 
 @kernel
 def _survey(
-    sizes: _Sizes,
+    tile: Array,
+    lane: int,
     surprise: Lanes,
     this: np.void,
     normals: Array,
     at: int,
     scale: float,
     most: float,
-) -> _Sizes:
-    """A tile's last three rows after this round, which are added to the round's findings."""
-    prefetch(normals, at + _AHEAD)
-    draws = scale * load(normals, at)
-    rise, squares, errors = sizes
-    rise = rise + this["best_gain"] * surprise
-    errors = _grown(errors, draws + this["noise"], surprise + this["innovation"], this["shrink"])
+) -> None:
+    """Take a tile's first three rows through this round, and add them to its findings."""
+    for line in range(native_lanes() // LANES):
+        prefetch(normals, at + WIDE + line * LANES)
+    draws, shrink = scale * load_native(normals, at), this["shrink"]
+    rise = load_native(tile, lane + RISE) + this["best_gain"] * surprise
+    errors = load_native(tile, lane + ERRORS)
+    errors = _grown(errors, draws + this["noise"], surprise + this["innovation"], shrink)
+    store(tile, lane + RISE, rise)
+    store(tile, lane + ERRORS, errors)
     lifted = bits(rise >= this["threshold"])
     this["optimistic"] += count_bits(lifted)
     if most < np.inf:  # nothing else needs them
-        squares = _grown(squares, draws, surprise, this["shrink"])
+        squares = _grown(load_native(tile, lane + SQUARES), draws, surprise, shrink)
+        store(tile, lane + SQUARES, squares)
         this["beyond"] += count_bits(lifted & bits(squares > most))
     if bits(errors > this["farthest"]):
         this["farthest"] = largest(errors)
-    return rise, squares, errors
 
 
 @kernel

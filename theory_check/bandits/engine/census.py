@@ -13,6 +13,7 @@ from theory_check.bandits.engine.backlog import (
     ERRORS,
     RISE,
     SQUARES,
+    TILDE,
     Backlog,
     new_backlog,
     sweep,
@@ -30,17 +31,16 @@ from theory_check.bandits.engine.game import (
     width,
 )
 from theory_check.bandits.engine.jit import kernel, pasted
-from theory_check.bandits.engine.lanes import LANES, load, padded, store
+from theory_check.bandits.engine.lanes import WIDE, load_wide, padded, round_up, store
 from theory_check.bandits.engine.span import clear_span, is_confined, widen_span
 from theory_check.bandits.engine.streams import Stream
 from theory_check.bandits.engine.vectors import add, assign, dot
 from theory_check.bandits.laws import LAWS, Array
 
-_BORN_TOGETHER = 4  # tiles. It fixes the order of the draws of W, on which stored results depend.
-
 
 class AllMembers(NamedTuple):
     members: int
+    drawn: int  # members, rounded up, since draws are made a vector at a time
     scale: float
     law: int
     round_robin: bool
@@ -54,8 +54,8 @@ class AllMembers(NamedTuple):
 
 def list_all(full: AllMembers, game: Game) -> Array:
     """Every θʲ of the latest round, shape (m, d)."""
-    dim, (_, draws, arms, gains) = game.dim, full.backlog
-    tildes = full.tiles[:, :dim].transpose(0, 2, 1).reshape(-1, dim).copy()
+    dim, (_, draws, arms, gains, _) = game.dim, full.backlog
+    tildes = full.tiles[:, TILDE:].reshape(-1, dim, WIDE).mT.reshape(-1, dim).copy()
     for row in np.flatnonzero(gains.any(axis=1)):
         tildes += np.outer(full.scale * draws[row] - tildes @ arms[row, :dim], gains[row, :dim])
     return np.asarray(full.centre[:dim] + tildes[: full.members])
@@ -70,7 +70,7 @@ def play_counted(full: AllMembers, game: Game, step: int, watched: bool, rng: St
         _initialise(full, game, rng)
     else:
         _queue(backlog, row, game, full.centre)
-        fill(full.law, rng, backlog.draws[row])
+        fill(full.law, rng, backlog.draws[row, : full.drawn])
     backlog.rounds[row]["watched"] = watched
     if watched:
         backlog.rounds[row]["threshold"] = full.lift * full.scale * width(game, game.best_arm)
@@ -109,13 +109,14 @@ def new_all_members(
     assert census
     return AllMembers(
         members=policy.members,
+        drawn=round_up(policy.members),
         scale=float(policy.scale),
         law=LAWS.index(law),
         round_robin=round_robin,
         lift=float(census.lift),
         cap=float(census.cap),
         horizon=experiment.horizon,
-        tiles=padded(-(-policy.members // LANES), dim + 3, LANES),
+        tiles=padded(-(-policy.members // WIDE), TILDE + dim * WIDE),
         backlog=new_backlog(backlog_rounds(policy.members), policy.members, dim),
         centre=padded(dim),
     )
@@ -123,30 +124,27 @@ def new_all_members(
 
 @kernel
 def _copy_member(tiles: Array, member: int, out: Array) -> None:
-    tile = tiles[member // LANES]
-    for i in range(len(tile) - 3):
-        out[i] = tile[i, member % LANES]
+    tile = tiles[member // WIDE]
+    for i in range((len(tile) - TILDE) // WIDE):
+        out[i] = tile[TILDE + i * WIDE + member % WIDE]
 
 
 @kernel
 def _initialise(full: AllMembers, game: Game, rng: Stream) -> None:
     """The first row of the backlog is a round that changes nothing, but can be surveyed."""
-    for first in range(0, len(full.tiles), _BORN_TOGETHER):
-        some = full.tiles[first : first + _BORN_TOGETHER]
-        some[:] = 0.0
-        draws = full.backlog.draws[0, : len(some) * LANES]
+    for index in range(len(full.tiles)):
+        tile, draws = full.tiles[index], full.backlog.draws[0]
+        tile[:] = 0.0
         for i in range(game.dim):
-            fill(full.law, rng, draws)
-            for index in range(len(some)):
-                tile = some[index]
-                tilde = full.scale / np.sqrt(game.lam) * load(draws, index * LANES)
-                error = tilde - game.truth[i]
-                store(tile[i], 0, tilde)
-                store(tile[RISE], 0, load(tile[RISE], 0) + game.best_arm[i] * tilde)
-                store(tile[SQUARES], 0, load(tile[SQUARES], 0) + game.lam * tilde * tilde)
-                store(tile[ERRORS], 0, load(tile[ERRORS], 0) + game.lam * error * error)
-    for lane in range((full.members - 1) % LANES + 1, LANES):  # so that the padding never counts
-        full.tiles[-1, RISE, lane] = full.tiles[-1, ERRORS, lane] = -np.inf
+            fill(full.law, rng, draws[: min(WIDE, full.drawn - index * WIDE)])
+            tilde = full.scale / np.sqrt(game.lam) * load_wide(draws, 0)
+            error = tilde - game.truth[i]
+            store(tile, TILDE + i * WIDE, tilde)
+            store(tile, RISE, load_wide(tile, RISE) + game.best_arm[i] * tilde)
+            store(tile, SQUARES, load_wide(tile, SQUARES) + game.lam * tilde * tilde)
+            store(tile, ERRORS, load_wide(tile, ERRORS) + game.lam * error * error)
+    for lane in range((full.members - 1) % WIDE + 1, WIDE):  # so that the padding never counts
+        full.tiles[-1, RISE + lane] = full.tiles[-1, ERRORS + lane] = -np.inf
     blank = full.backlog.rounds[0]
     blank["best_gain"] = blank["shrink"] = blank["noise"] = full.backlog.draws[0] = 0.0
     clear_span(game)
@@ -171,7 +169,7 @@ def _queue(backlog: Backlog, row: int, game: Game, centre: Array) -> None:
 
 @pasted
 def _clear_backlog(full: AllMembers, game: Game, count: int) -> None:
-    sweep(full.tiles, full.backlog, count, full.scale, full.cap)
+    sweep(full.tiles, full.members, full.backlog, count, full.scale, full.cap)
     for row in range(count):
         this = full.backlog.rounds[row]
         full.backlog.gains[row] = 0.0

@@ -15,8 +15,9 @@ from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 from numba.extending import overload, typeof_impl
 
-from theory_check.bandits.engine import intrinsics  # noqa: F401 (Numba must know them before it compiles)
+from theory_check.bandits.engine import intrinsics
 from theory_check.bandits.engine.jit import Deferred
+from theory_check.bandits.engine.lanes import LANES, WIDE
 from theory_check.bandits.engine.loop import propose
 from theory_check.bandits.engine.machine_code import MACHINE_CODE
 
@@ -33,6 +34,10 @@ kernel = numba.njit(**_INTERNAL, forceinline=True)
 pasted = numba.njit(**_INTERNAL, inline="always")
 out_of_line = numba.njit(**_INTERNAL, forceinline=False)
 allocating = numba.njit(**_OPTIONS, _nrt=True)
+
+_AVX_512 = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[-1]
+load_native = intrinsics.load_wide if _AVX_512 else intrinsics.load
+native_lanes = kernel(lambda: WIDE if _AVX_512 else LANES)
 
 
 def entry_point(function: Callable[..., object], allocates: bool) -> Dispatcher:

@@ -83,6 +83,7 @@ _define(operator.add, _BUILDER.fadd, _BUILDER.add)
 _define(operator.iadd, _BUILDER.fadd, _BUILDER.add)
 _define(operator.sub, _BUILDER.fsub)
 _define(operator.mul, _BUILDER.fmul)
+_define(operator.and_, None, _BUILDER.and_)
 _define(operator.or_, None, _BUILDER.or_)
 _define(operator.xor, None, _BUILDER.xor)
 _define(operator.lshift, None, _BUILDER.shl)
@@ -156,10 +157,8 @@ def prefetch(typing: Context, array: types.Type, index: types.Type) -> Definitio
 
 
 @_primitive
-def gather(
-    typing: Context, table: types.Type, words: types.Type, start: types.Type, mask: types.Type
-) -> Definition:
-    """table[word & mask], for a vector of words. They come faster from memory than from lanes."""
+def gather(typing: Context, table: types.Type, places: types.Type, start: types.Type) -> Definition:
+    """table[place], for a vector of places. They come faster from memory than from lanes."""
 
     def emit(
         context: Context, builder: ir.IRBuilder, signature: Signature, values: Values
@@ -167,12 +166,12 @@ def gather(
         found = context.get_constant_null(signature.return_type)
         for lane in range(LANES):
             at = builder.add(values[2], values[2].type(lane))
-            word = builder.load(_address(context, builder, words, values[1], at))
-            address = _address(context, builder, table, values[0], builder.and_(word, values[3]))
+            place = builder.load(_address(context, builder, places, values[1], at))
+            address = _address(context, builder, table, values[0], place)
             found = builder.insert_element(found, builder.load(address), ir.IntType(32)(lane))
         return found
 
-    return Vector(table.dtype, LANES)(table, words, types.intp, types.int64), emit
+    return Vector(table.dtype, LANES)(table, places, types.intp), emit
 
 
 @_primitive
@@ -229,8 +228,13 @@ def lowest_bit(typing: Context, word: types.Type) -> Definition:
 
 @_primitive
 def stay_apart(typing: Context) -> Definition:
-    """Forbid LLVM to inline the function that calls this."""
-    return types.void(), lambda context, builder, *_: builder.function.attributes.add("noinline")
+    """Forbid LLVM to inline the function that calls this, and align its stack for vectors."""
+
+    def emit(context: Context, builder: ir.IRBuilder, *_: object) -> None:
+        builder.function.attributes.add("noinline")
+        builder.function.attributes.alignstack = 64
+
+    return types.void(), emit
 
 
 def _reduction(combine: Build) -> object:

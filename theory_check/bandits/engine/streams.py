@@ -39,10 +39,12 @@ class Stream(NamedTuple):
     state: Array  # (4, 16): a generator to a column
     normals: Array
     unused: Array  # (1,) how many of them
+    slices: Array  # (64,) scratch
 
 
 def new_stream() -> Stream:
-    return Stream(padded(4, LANES + 1).view(np.uint64), padded(_BLOCK), np.zeros(1, np.int64))
+    state, slices = padded(4, LANES + 1).view(np.uint64), padded(_BLOCK).view(np.uint64)
+    return Stream(state, padded(_BLOCK), np.zeros(1, np.int64), slices)
 
 
 @kernel
@@ -69,17 +71,27 @@ def peek_uniform(stream: Stream) -> float:
 
 
 @kernel
+def _load_state(stream: Stream) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    rows = stream.state
+    return load(rows[0], 0), load(rows[1], 0), load(rows[2], 0), load(rows[3], 0)
+
+
+@kernel
+def _store_state(stream: Stream, a: Lanes, b: Lanes, c: Lanes, counter: Lanes) -> None:
+    store(stream.state[0], 0, a)
+    store(stream.state[1], 0, b)
+    store(stream.state[2], 0, c)
+    store(stream.state[3], 0, counter)
+
+
+@kernel
 def fill_words(stream: Stream, out: Array) -> None:
     """Entry i of a padded vector comes from generator i mod 8."""
-    rows = stream.state
-    a, b, c, counter = load(rows[0], 0), load(rows[1], 0), load(rows[2], 0), load(rows[3], 0)
+    a, b, c, counter = _load_state(stream)
     for at in range(0, len(out), LANES):
         words, a, b, c, counter = _step(a, b, c, counter)
         store(out, at, words)
-    store(rows[0], 0, a)
-    store(rows[1], 0, b)
-    store(rows[2], 0, c)
-    store(rows[3], 0, counter)
+    _store_state(stream, a, b, c, counter)
 
 
 @out_of_line
@@ -132,16 +144,21 @@ def draw_from_remainder(stream: Stream) -> float:
 def fill_normal(stream: Stream, out: Array) -> None:
     """A word's low bits choose the slice, and its 52 high bits the sign and the place in it."""
     for start in range(0, len(out), _BLOCK):
-        block, missed = out[start : start + _BLOCK], 0
-        words = block.view(np.uint64)
-        fill_words(stream, words)
-        for at in range(0, len(block), LANES):
-            widths = gather(WIDTHS, words, at, SLICES - 1)
-            store(block, at, (as_floats((load(words, at) >> 12) | _TWO) - 3.0) * widths)
-            prefetch(block, at + _AHEAD)
+        count, missed = min(_BLOCK, len(out) - start) // LANES, 0
+        a, b, c, counter = _load_state(stream)
+        for index in range(count):
+            words, a, b, c, counter = _step(a, b, c, counter)
+            store(stream.slices, index * LANES, words & (SLICES - 1))
+            store(out, start + index * LANES, as_floats((words >> 12) | _TWO))
+        _store_state(stream, a, b, c, counter)
+        for index in range(count):
+            at = index * LANES
+            widths = gather(WIDTHS, stream.slices, at)
+            store(out, start + at, (load(out, start + at) - 3.0) * widths)
+            prefetch(out, start + at + _AHEAD)
             missed |= bits(widths <= 0.0) << at
         while missed:
-            block[lowest_bit(missed)] = draw_from_remainder(stream)
+            out[start + lowest_bit(missed)] = draw_from_remainder(stream)
             missed &= missed - 1
 
 
