@@ -116,6 +116,12 @@ def test_heavy_tailed_noise_has_its_law(stream, name, law):
     assert stats.kstest(both, law.cdf, axis=1).pvalue.min() > 1e-4
 
 
+@pytest.mark.parametrize("size", [1, 3, 107, 147_314, 2**52 - 1, 2**52 + 1, 2**53 - 1, 2**53])
+def test_indices_are_those_of_division_in_whole_numbers(stream, size):
+    quotients = (np.random.SFC64(8).random_raw(3000) >> 11) // (2**53 // size)
+    assert np.array_equal(indices(stream, size, 1000), quotients[quotients < size][:1000])
+
+
 def test_indices_are_uniform(stream):
     counts = np.bincount(indices(stream, 7, 14_000))
     assert len(counts) == 7

@@ -9,10 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from theory_check.bandits.engine.jit import kernel
-from theory_check.bandits.engine.lanes import load, padded, padded_copy, store
+from theory_check.bandits.engine.lanes import (
+    LANES,
+    PAIR,
+    Loader,
+    load,
+    load_pair,
+    padded,
+    padded_copy,
+    store,
+)
 from theory_check.bandits.engine.streams import Stream, draw_normal
 from theory_check.bandits.engine.trace import Trace
-from theory_check.bandits.engine.vectors import add, combine, dot, length, multiply, starts
+from theory_check.bandits.engine.vectors import add, combine, dot, length, starts
 from theory_check.bandits.laws import NOISES, Array
 from theory_check.bandits.problem import Problem
 
@@ -141,18 +150,30 @@ def absorb(game: Game, reward: float) -> None:
     leverage = 1 + dot(whitened, whitened)
     stretch = np.sqrt(leverage)
     combine(change, whitened, game.transposed)
-    multiply(change, -1 / (leverage + stretch), change)
-    for at in starts(change):
-        across, down = load(whitened, at), load(change, at)
-        arm = load(game.arm, at) * (1 / (1 + stretch))
-        for i in range(len(game.root)):
-            root, inverse, transposed = game.root[i], game.inverse_root[i], game.transposed[i]
-            entry = whitened[i]
-            store(inverse, at, load(inverse, at) + change[i] * across)
-            store(transposed, at, load(transposed, at) + entry * down)
-            store(root, at, load(root, at) + entry * arm)
+    factors = 1 / (1 + stretch), -1 / (leverage + stretch)
+    for pair in range(len(change) // PAIR):
+        _update_roots(load_pair, game, pair * PAIR, factors)
+    if len(change) % PAIR:
+        _update_roots(load, game, len(change) - LANES, factors)
     add(game.moment, reward, game.arm)
     game.latest[REWARD], game.latest[LEVERAGE] = reward, leverage
+
+
+@kernel
+def _update_roots(read: Loader, game: Game, at: int, factors: tuple[float, float]) -> None:
+    """One vector of each row of R, S and Sᵀ, with f and Sf in `game.work`."""
+    whitened, change, (gain, loss) = game.work[0], game.work[1], factors
+    arm, across, down = (
+        gain * read(game.arm, at),
+        loss * read(whitened, at),
+        loss * read(change, at),
+    )
+    for i in range(len(game.root)):
+        root, inverse, transposed = game.root[i], game.inverse_root[i], game.transposed[i]
+        entry = whitened[i]
+        store(inverse, at, read(inverse, at) + change[i] * across)
+        store(transposed, at, read(transposed, at) + entry * down)
+        store(root, at, read(root, at) + entry * arm)
 
 
 @kernel

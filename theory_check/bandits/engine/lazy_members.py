@@ -22,6 +22,7 @@ from theory_check.bandits.engine.lanes import (
     padded,
     prefetch,
     round_up,
+    store,
 )
 from theory_check.bandits.engine.span import clear_span, widen_span
 from theory_check.bandits.engine.streams import Stream, draw_normal, peek_uniform
@@ -55,18 +56,18 @@ def play_member(lazy: LazyMembers, game: Game, step: int, factor: float, rng: St
         member = lazy.born[0]
         lazy.born[0] += 1
         _create(lazy, game, member, rng)
+        assign(lazy.seen_pulls[member], game.pulls)
         widen_span(game, lazy.sums[member])
     elif len(game.arms):
         catch_up(game, lazy.sums[member], lazy.seen_pulls[member], lazy.scale, lazy.law, rng)
     else:
         _catch_up_on_ball(game, lazy.sums[member], lazy.seen_products[member], lazy.scale, rng)
-    assign(lazy.seen_pulls[member], game.pulls)
     for i in range(lazy.seen_products.shape[1]):
         assign(lazy.seen_products[member, i], game.products[i])
     if lazy.born[0] > _CACHED_MEMBERS:
         _fetch_next(lazy, rng)
-    assign(game.theta, game.moment)
-    add(game.theta, factor, lazy.sums[member])
+    for at in starts(game.theta):
+        store(game.theta, at, load(game.moment, at) + factor * load(lazy.sums[member], at))
     solve(game, game.theta, game.theta)
 
 
@@ -119,7 +120,7 @@ def _create(ensemble: LazyMembers, game: Game, member: int, rng: Stream) -> None
 
 @kernel
 def catch_up(game: Game, total: Array, seen: Array, scale: float, law: int, rng: Stream) -> None:
-    """total += Σ X_iZ_i over the pulls made since the counts were `seen`."""
+    """total += Σ X_iZ_i over the pulls made since the counts were `seen`, which it updates."""
     for start in range(0, len(seen), _WORD):
         changed = 0  # a bit for each arm, so that only those that were pulled cost a branch
         for offset in range(0, min(_WORD, len(seen) - start), LANES):
@@ -128,6 +129,7 @@ def catch_up(game: Game, total: Array, seen: Array, scale: float, law: int, rng:
         while changed:
             arm = np.uint64(start + lowest_bit(changed))
             add(total, scale * draw_sum(law, rng, game.pulls[arm] - seen[arm]), game.arms[arm])
+            seen[arm] = game.pulls[arm]
             changed &= changed - 1
 
 

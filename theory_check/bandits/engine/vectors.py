@@ -65,12 +65,14 @@ def _weighted_rows(read: Loader, weights: Array, rows: Array, at: int) -> Lanes:
 @kernel
 def combine(target: Array, weights: Array, rows: Array) -> None:
     """target ← Σ weights[i]·rows[i]. It must not be `weights` itself."""
-    at = 0
-    while at + WIDE <= len(target):
-        store(target, at, _weighted_rows(load_wide, weights, rows, at))
-        at += WIDE
-    if at + PAIR <= len(target):
-        store(target, at, _weighted_rows(load_pair, weights, rows, at))
-        at += PAIR
-    if at < len(target):
-        store(target, at, _weighted_rows(load, weights, rows, at))
+    size = len(target)
+    if size == LANES:
+        store(target, 0, _weighted_rows(load, weights, rows, 0))
+    elif size < WIDE:
+        store(target, 0, _weighted_rows(load_pair, weights, rows, 0))
+        if size > PAIR:
+            store(target, PAIR, _weighted_rows(load, weights, rows, PAIR))
+    else:
+        for start in range(0, size, WIDE):
+            at = min(start, size - WIDE)  # the last piece overlaps the one before
+            store(target, at, _weighted_rows(load_wide, weights, rows, at))
