@@ -4,6 +4,7 @@ Its own vectoriser leaves short loops scalar. LLVM maps these vectors onto whate
 processor has. Nothing checks bounds, so they are used only on arrays from `padded`.
 """
 
+import math
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -26,14 +27,14 @@ def round_up(count: int, multiple: int = LANES) -> int:
 def padded(*shape: int) -> Array:
     """Zeros whose rows are a whole number of vectors, each within one cache line."""
     shape = (*shape[:-1], round_up(shape[-1]))
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     spare = np.zeros(size + LANES)
     start = -spare.ctypes.data % _ALIGNMENT // spare.itemsize
     return spare[start : start + size].reshape(shape)
 
 
-def padded_copy(values: Array) -> Array:
-    copy = padded(*values.shape)
+def padded_copy(values: Array, multiple: int = LANES) -> Array:
+    copy = padded(*values.shape[:-1], round_up(values.shape[-1], multiple))
     copy[..., : values.shape[-1]] = values
     return copy
 

@@ -39,12 +39,12 @@ class Stream(NamedTuple):
     state: Array  # (4, 16): a generator to a column
     normals: Array
     unused: Array  # (1,) how many of them
-    slices: Array  # (64,) scratch
+    scratch: Array  # as many words as the warm-up discards, which is more than a block
 
 
 def new_stream() -> Stream:
-    state, slices = padded(4, LANES + 1).view(np.uint64), padded(_BLOCK).view(np.uint64)
-    return Stream(state, padded(_BLOCK), np.zeros(1, np.int64), slices)
+    state, scratch = padded(4, LANES + 1).view(np.uint64), padded(_WARM_UP * LANES).view(np.uint64)
+    return Stream(state, padded(_BLOCK), np.zeros(1, np.int64), scratch)
 
 
 @kernel
@@ -103,7 +103,7 @@ def reseed(stream: Stream, seeds: Array) -> None:
         stream.state[3, column] = 1
     for _ in range(_WARM_UP):
         next_word(stream)
-        fill_words(stream, stream.normals[:LANES].view(np.uint64))
+    fill_words(stream, stream.scratch)
     stream.unused[0] = 0
 
 
@@ -148,12 +148,12 @@ def fill_normal(stream: Stream, out: Array) -> None:
         a, b, c, counter = _load_state(stream)
         for index in range(count):
             words, a, b, c, counter = _step(a, b, c, counter)
-            store(stream.slices, index * LANES, words & (SLICES - 1))
+            store(stream.scratch, index * LANES, words & (SLICES - 1))
             store(out, start + index * LANES, as_floats((words >> 12) | _TWO))
         _store_state(stream, a, b, c, counter)
         for index in range(count):
             at = index * LANES
-            widths = gather(WIDTHS, stream.slices, at)
+            widths = gather(WIDTHS, stream.scratch, at)
             store(out, start + at, (load(out, start + at) - 3.0) * widths)
             prefetch(out, start + at + _AHEAD)
             missed |= bits(widths <= 0.0) << at

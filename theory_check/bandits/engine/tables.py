@@ -9,6 +9,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from theory_check.bandits.engine.jit import entry_point, kernel
+from theory_check.bandits.engine.lanes import WIDE, Lanes, bits, count_bits, load_wide, padded_copy
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem
 
@@ -49,7 +50,8 @@ class CountVectors:
     def fewest_counting(self, table: Array, cap: float = np.inf) -> int:
         """The least number, over count vectors, of optimistic members with ‖θ̃‖_V ≤ cap."""
         maps = self.radius_maps if np.isfinite(cap) else self.radius_maps[:, :0].copy()
-        return int(_fewest_counting(table, self.rows, self.lift_maps, maps, float(cap)))
+        state = padded_copy(table, WIDE)
+        return int(_fewest_counting(state, self.rows, self.lift_maps, maps, float(cap)))
 
 
 @entry_point
@@ -71,26 +73,24 @@ def _draw_table(
 def _fewest_counting(
     state: Array, rows: Array, lift_maps: Array, radius_maps: Array, cap: float
 ) -> int:
-    members = state.shape[1]
-    lift, entry, squares = np.zeros(members), np.zeros(members), np.zeros(members)
-    fewest: int = members
+    """The padding is zero, and so never optimistic."""
+    fewest: int = state.shape[1]
     for vector in range(len(rows)):
-        _combine(state, rows[vector], lift_maps[vector], lift)
-        for axis in range(radius_maps.shape[1]):
-            _combine(state, rows[vector], radius_maps[vector, axis], entry)
-            for j in range(members):
-                squares[j] = entry[j] ** 2 + (squares[j] if axis else 0.0)
         counting = 0
-        for j in range(members):
-            counting += (lift[j] >= 1) & (squares[j] <= cap**2)
+        for block in range(state.shape[1] // WIDE):
+            lift = _combine(state, rows[vector], lift_maps[vector], block * WIDE)
+            squares = 0.0 * lift
+            for axis in range(radius_maps.shape[1]):
+                entry = _combine(state, rows[vector], radius_maps[vector, axis], block * WIDE)
+                squares += entry * entry
+            counting += count_bits(bits(lift >= 1) & bits(squares <= cap * cap))
         fewest = min(fewest, counting)
     return fewest
 
 
 @kernel
-def _combine(state: Array, rows: Array, weights: Array, out: Array) -> None:
-    out[:] = 0.0
-    for i in range(len(rows)):
-        row, weight = state[rows[i]], weights[i]
-        for j in range(len(out)):
-            out[j] += weight * row[j]
+def _combine(state: Array, rows: Array, weights: Array, at: int) -> Lanes:
+    lanes: Lanes = weights[0] * load_wide(state[np.uint64(rows[0])], at)
+    for i in range(1, len(rows)):
+        lanes += weights[i] * load_wide(state[np.uint64(rows[i])], at)
+    return lanes
