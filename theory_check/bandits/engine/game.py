@@ -18,6 +18,7 @@ from theory_check.bandits.engine.lanes import (
     padded,
     padded_copy,
     store,
+    total,
 )
 from theory_check.bandits.engine.streams import Stream, draw_normal
 from theory_check.bandits.engine.trace import Trace
@@ -197,14 +198,22 @@ def width(game: Game, vector: Array) -> float:
 
 
 @kernel
-def distance(game: Game, left: Array, right: Array) -> float:
-    """‖left − right‖_V."""
-    difference, squares = game.work[0], 0.0
-    for at in starts(difference):
-        store(difference, at, load(left, at) - load(right, at))
+def distances(game: Game, centre: Array) -> tuple[float, float, float]:
+    """In the norm of V: from θ_t to `centre`, from θ_t to θ*, and from `centre` to θ*."""
+    out, back = game.work[0], game.work[1]
+    for at in starts(out):
+        store(out, at, load(game.theta, at) - load(centre, at))
+        store(back, at, load(centre, at) - load(game.truth, at))
+    first = across = second = 0.0
     for i in range(len(game.root)):
-        squares += dot(game.root[i], difference) ** 2
-    return float(np.sqrt(squares))
+        row = game.root[i]
+        left, right = load(row, 0) * load(out, 0), load(row, 0) * load(back, 0)
+        for at in range(LANES, len(row), LANES):
+            entries = load(row, at)
+            left, right = left + entries * load(out, at), right + entries * load(back, at)
+        x, y = total(left), total(right)
+        first, across, second = first + x * x, across + (x + y) ** 2, second + y * y
+    return np.sqrt(first), np.sqrt(across), np.sqrt(second)
 
 
 @kernel

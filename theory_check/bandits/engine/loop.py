@@ -14,7 +14,7 @@ from theory_check.bandits.engine.game import (
     TIE,
     Game,
     absorb,
-    distance,
+    distances,
     estimate,
     restart,
     width,
@@ -86,9 +86,7 @@ def _record(game: Game, trace: Trace, at: tuple[int, int], index: int) -> None:
     trace.optimistic_rounds[at] = game.latest[OPTIMISTIC_ROUNDS]
     trace.last_best[at] = game.latest[LAST_BEST]
     trace.arm[at] = index
-    trace.perturbation[at] = distance(game, game.theta, game.spare)
-    trace.error[at] = distance(game, game.theta, game.truth)
-    trace.ridge_error[at] = distance(game, game.spare, game.truth)
+    trace.perturbation[at], trace.error[at], trace.ridge_error[at] = distances(game, game.spare)
     trace.width[at] = width(game, game.arm)
     rise = dot(game.best_arm, game.theta) - dot(game.best_arm, game.spare)
     trace.lift[at] = rise / width(game, game.best_arm)

@@ -11,7 +11,7 @@ import numpy as np
 from theory_check.bandits.engine.description import AnyEnsemble, Compiled, Demand
 from theory_check.bandits.engine.draws import draw_index
 from theory_check.bandits.engine.experiment import Census, Experiment, Workload
-from theory_check.bandits.engine.game import Game, distance, estimate, note_survey, width
+from theory_check.bandits.engine.game import Game, distances, estimate, note_survey, width
 from theory_check.bandits.engine.jit import kernel
 from theory_check.bandits.engine.lanes import load, padded, round_up, store
 from theory_check.bandits.engine.span import clear_span, widen_span
@@ -158,8 +158,9 @@ def _survey(ensemble: DescendingEnsemble, game: Game) -> None:
     optimistic, counting, farthest = 0, 0, 0.0
     for j in range(members):
         _select(ensemble, game, j)
+        size, error, _ = distances(game, game.spare)
         if dot(game.best_arm, game.theta) >= threshold:
             optimistic += 1
-            counting += distance(game, game.theta, game.spare) <= ensemble.cap
-        farthest = max(farthest, distance(game, game.theta, game.truth))
+            counting += size <= ensemble.cap
+        farthest = max(farthest, error)
     note_survey(game, optimistic / members, counting / members, farthest)
