@@ -154,6 +154,7 @@ def test_an_option_settles_what_is_not_plain(tmp_path, text, options, arms):
         ("tea,0.1,0.2\njam;0.3;0.4\nnut;0.5;0.6", "line 1"),
         ("0.25,0.75,\n0.6,0.8,tea\n0.1,0.2,jam", "--header or --no-header"),
         ("1/2,1/2\n0.3,0.4\n0.6,0.8", "line 1, column 1"),
+        ("yes,no\n0.3,0.4\n0.6,0.8", "line 1, column 1.* pass --header"),
         ("item,u,v\n\ntea,50%,20%\njam,0.1,0.2", "line 3, column 2"),
         ("u,v\n0.1,5kg\n0.6,6kg", "'5kg' is not a number"),
         ("1.0D-01 0.2\n3.0D-01 0.4", "line 1, column 1"),

@@ -209,7 +209,9 @@ def _numbers(rows: list[_Row], kept: list[int], delimiter: str, thousands: bool 
         for at in (at for at in kept if at < width):
             if not _NUMBER.fullmatch(cell := row.cells[at]):
                 hint = "; if this column holds names, pass --names" * (at == 0)
-                if not row.numeric:
+                if not row.numeric and row.line == 1:
+                    hint = "; if this line is a header, pass --header"
+                elif not row.numeric:
                     hint = "; if this line is no arm, start it with '# '"
                 raise InputError(
                     f"line {row.line}, column {at + 1}: {cell!r} is not a number{hint}"
