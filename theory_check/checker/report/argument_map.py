@@ -136,7 +136,7 @@ def draw_map(plan: ArgumentMap) -> bytes:
         for fill, edge in [_COLOURS.get(verdict, _NO_EVIDENCE)]
     ]
     if any(node.corrected for node in plan.nodes):
-        key.append(Line2D([], [], label="checked as corrected", **_ERRATUM))  # type: ignore[arg-type]
+        key.append(Line2D([], [], label="see the errata", **_ERRATUM))  # type: ignore[arg-type]
     figure.legend(handles=key, loc="lower center", ncols=len(key), frameon=False, fontsize=9.5)
     return png(figure)
 

@@ -141,7 +141,8 @@ def _picture(result: ClaimResult) -> tuple[str, str]:
 def _corrections(result: ClaimResult) -> Iterator[str]:
     for each in result.errata:
         title = link(each.erratum.title, "errata")
-        yield f"> {title}. The verdict is on the corrected statement."
+        checked = "statement as meant" if each.erratum.is_wording else "corrected statement"
+        yield f"> {title}. The verdict is on the {checked}."
 
 
 def _witnesses(result: ClaimResult) -> list[str]:

@@ -6,7 +6,7 @@ import textwrap
 from dataclasses import replace
 from functools import cache
 from itertools import cycle
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -25,6 +25,7 @@ CONTROLS = ("#D55E00", "#E69F00", "#CC79A7")
 SPARE = (*CONTROLS, "#8C564B", "#7B3FBF", "#BCBD22")  # for a study's many policies
 DASHES = ("--", ":", "-.")
 INK = "#1F2933"
+BAR_LABEL: dict[str, Any] = {"padding": 4, "size": 9, "bbox": {"fc": "w", "ec": "none", "pad": 2.5}}
 
 _MOST_MARKERS = 20
 _WIDTH, _PLOT_HEIGHT, _LEGEND_LINE = 7.4, 2.9, 0.19  # inches
@@ -154,7 +155,7 @@ def _draw_bars(plot: Plot) -> bytes:
     drawn = axes.barh(names, values, color=MEASURED[0], height=0.6, log=True)
     steps = ["", *(f"  (÷ {number(ratio, 2)})" for ratio in values[:-1] / values[1:])]
     labels = [number(value) + step for value, step in zip(values, steps, strict=True)]
-    axes.bar_label(drawn, labels, padding=4, size=9, bbox={"fc": "white", "ec": "none", "pad": 0.5})
+    axes.bar_label(drawn, labels, **BAR_LABEL)
     for limit in limits:
         axes.axvline(np.max(limit.y), color="k", ls="--", lw=1.2, label=_label(limit), zorder=1)
     axes.set(xlabel=lettering(plot.y_label), xlim=(values.min() / 3, values.max() * 12))

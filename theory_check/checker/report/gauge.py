@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from theory_check.checker.report.figures import CONTROLS, MEASURED, framed, png, wrapped
+from theory_check.checker.report.figures import BAR_LABEL, CONTROLS, MEASURED, framed, png, wrapped
 from theory_check.checker.results import CheckResult
 from theory_check.checker.words import number
 
@@ -53,8 +53,7 @@ def draw_gauge(shown: Gauge) -> bytes:
         color=[CONTROLS[0] if bar.is_control else MEASURED[0] for bar in bars],
         height=0.55,
     )
-    labels = [_amount(bar.used) for bar in bars]
-    axes.bar_label(drawn, labels, padding=4, size=9, bbox={"fc": "white", "ec": "none", "pad": 0.5})
+    axes.bar_label(drawn, [_amount(bar.used) for bar in bars], **BAR_LABEL)
     axes.axvline(1, color="k", ls="--", lw=1.2, zorder=1)
     axes.set_yticks(
         range(len(bars)), [wrapped(bar.label.replace("`", ""), 40) for bar in bars], size=9

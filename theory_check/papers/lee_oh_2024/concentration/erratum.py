@@ -33,8 +33,8 @@ DEPENDENT_ARMS = Erratum(
     title="Lemma 9 is false as printed",
     stated="Lemma 9 asks only that the Z_i be independent, and each sub-Gaussian given X_1 … X_i. "
     "The algorithm meets a stronger condition.",
-    repair="It lets arms foresee the perturbations. Make each Z_i sub-Gaussian given W and the "
-    "earlier Z too.",
+    repair="Make each Z_i sub-Gaussian given W and the earlier Z too, so that no arm can foresee "
+    "the perturbations.",
     consequence="Lemma 4 and Theorem 1 are not affected.",
     test=lambda trial: for_each(trial, ["Lemma 9"], signed_arms),
 )

@@ -108,7 +108,7 @@ def share_stays_up(
         f"In {counted(runs, 'run')}, the share of {counted(members, 'member')} that counted was "
         f"never below {percent(lowest, 3)}. The claim needs {percent(reading.share, 3)}."
     )
-    y_label = "share" if len(rounds) == setting.horizon else "lowest share in a stretch of rounds"
+    has_gaps = np.any(np.diff(rounds) > 1)
     outcome = outcome.having(
         summary=f"{gist} {outcome.summary}",
         gist=gist,
@@ -121,7 +121,7 @@ def share_stays_up(
         plot=Plot(
             f"The share of {members:,} members that count",
             "round",
-            y_label,
+            "lowest share in a stretch of rounds" if has_gaps else "share",
             series,
             caption="The claim needs the blue band to stay above the lower dashed line, in "
             "all but a share δ of runs.",
