@@ -98,7 +98,8 @@ class PlainEnsemble:
 
     def update(self, arm: Array, reward: float) -> None:
         self.inverse = rank_one_inverse(self.inverse, arm[:, None])
-        self.sums = self.sums + np.outer(reward + self.perturbations.rewards(len(self.sums)), arm)
+        rewards = reward + self.perturbations.rewards(len(self.sums))
+        self.sums = self.sums + np.dot(rewards[:, None], arm[None])  # faster than np.outer
         self.rounds += 1
 
 
