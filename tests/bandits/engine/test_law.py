@@ -144,6 +144,18 @@ def test_without_noise_linucb_follows_the_plain_path(policy):
     assert engine_curves(problem, policy)[0] == pytest.approx(plain_curves(problem, policy, 1)[0])
 
 
+def test_in_every_round_of_every_run_linucb_pulls_the_arm_with_the_highest_bound():
+    arms = np.random.default_rng(0).uniform(-0.5, 0.5, (40, 3))
+
+    def shortfall(state):
+        widths = np.sqrt(np.sum(arms * np.linalg.solve(state.gram, arms.T).T, axis=1))
+        return np.max(arms @ state.estimate + 2 * widths) - state.arm @ state.theta
+
+    problem, policy = tc.Problem(arms, FINITE.theta), tc.LinUCB(2.0, LAM)
+    played = tc.simulate(problem, policy, 200, 3, checkpoints=range(1, 201), observe=shortfall)
+    assert np.abs(played.observed).max() < 1e-12
+
+
 def test_linucb_on_the_ball_has_the_plain_law():
     problem, policy = tc.Problem.unit_ball([0.3, 0.5], sigma=0.5), tc.LinUCB(lam=LAM)
     fast = tc.simulate(problem, policy, HORIZON, 1000, checkpoints=range(1, HORIZON + 1))

@@ -11,7 +11,7 @@ from theory_check.bandits.engine.experiment import LONGEST_STRETCH, Experiment, 
 from theory_check.bandits.engine.game import Game, estimate, solve, width
 from theory_check.bandits.engine.jit import allocating
 from theory_check.bandits.engine.streams import Stream
-from theory_check.bandits.engine.vectors import add, dot
+from theory_check.bandits.engine.vectors import add, combine
 from theory_check.bandits.laws import Array
 from theory_check.bandits.plain import Ridge, Sampler
 from theory_check.bandits.problem import Problem
@@ -55,11 +55,13 @@ class LinUCB(Description):
 
     def compiled(self, experiment: Experiment) -> Compiled:
         radii = np.zeros(min(experiment.stretch, experiment.horizon))
-        return BallUCB(radii) if experiment.problem.arms is None else FiniteUCB(radii)
+        count = experiment.problem.num_arms
+        return FiniteUCB(radii, np.zeros(count)) if count else BallUCB(radii)
 
     def demand(self, load: Workload) -> Demand:
         dim, arms = load.dim, load.num_arms
-        nanoseconds = arms * (10 + dim**2 / 8) if arms else 8000 + 60 * dim**2 + 2 * dim**3
+        finite = arms * (2 + 0.2 * dim) + arms**0.5 * (10 + dim**2 / 8)
+        nanoseconds = finite if arms else 8000 + 60 * dim**2 + 2 * dim**3
         return Demand(nanoseconds, 4 * min(load.horizon, LONGEST_STRETCH))
 
     def prepare(self, state: Compiled, problem: Problem, start: int, stop: int) -> None:
@@ -91,19 +93,24 @@ class PlainLinUCB(Ridge):
 
 
 class FiniteUCB(NamedTuple):
+    """Widths never grow, so an arm that trails even with its old width needs no new one."""
+
     radii: Array  # of the rounds in this stretch
+    widths: Array  # each arm's ‖x‖_{V⁻¹}, when it was last needed
 
     def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
         estimate(game, game.theta)
-        best, highest, best_width, radius = 0, -np.inf, 0.0, self.radii[step % len(self.radii)]
+        combine(game.scores, game.theta, game.coordinates)
+        best, highest, radius = 0, -np.inf, self.radii[step % len(self.radii)]
         for k in range(len(game.arms)):
-            arm_width = width(game, game.arms[k])
-            value = dot(game.arms[k], game.theta) + radius * arm_width
-            if value > highest:
-                best, highest, best_width = k, value, arm_width
-        if best_width > 0:
+            if step == 0 or game.scores[k] + radius * self.widths[k] > highest:
+                self.widths[k] = width(game, game.arms[k])
+                value = game.scores[k] + radius * self.widths[k]
+                if value > highest:
+                    best, highest = k, value
+        if self.widths[best] > 0:
             solve(game, game.spare, game.arms[best])
-            add(game.theta, radius / best_width, game.spare)
+            add(game.theta, radius / self.widths[best], game.spare)
 
 
 class BallUCB(NamedTuple):
