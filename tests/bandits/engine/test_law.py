@@ -144,16 +144,29 @@ def test_without_noise_linucb_follows_the_plain_path(policy):
     assert engine_curves(problem, policy)[0] == pytest.approx(plain_curves(problem, policy, 1)[0])
 
 
-def test_in_every_round_of_every_run_linucb_pulls_the_arm_with_the_highest_bound():
+@pytest.mark.parametrize("radius", [2.0, -1.0])
+def test_in_every_round_of_every_run_linucb_aims_at_the_arm_with_the_highest_bound(radius):
+    class Fixed(tc.LinUCB):
+        def radii(self, problem, stop, start=0):
+            return np.full(stop - start, radius)
+
     arms = np.random.default_rng(0).uniform(-0.5, 0.5, (40, 3))
 
-    def shortfall(state):
+    def error(state):
         widths = np.sqrt(np.sum(arms * np.linalg.solve(state.gram, arms.T).T, axis=1))
-        return np.max(arms @ state.estimate + 2 * widths) - state.arm @ state.theta
+        best = np.argmax(arms @ state.estimate + radius * widths)
+        gain = np.linalg.solve(state.gram, arms[best]) / widths[best]
+        return state.estimate + radius * gain - state.theta
 
-    problem, policy = tc.Problem(arms, FINITE.theta), tc.LinUCB(2.0, LAM)
-    played = tc.simulate(problem, policy, 200, 3, checkpoints=range(1, 201), observe=shortfall)
+    problem, policy = tc.Problem(arms, FINITE.theta), Fixed(lam=LAM)
+    played = tc.simulate(problem, policy, 200, 3, checkpoints=range(1, 201), observe=error)
     assert np.abs(played.observed).max() < 1e-12
+
+
+def test_linucb_gives_every_tie_to_the_first_arm():
+    problem, rounds = tc.Problem(np.eye(3), np.zeros(3), sigma=0), range(1, 10)
+    played = tc.simulate(problem, tc.LinUCB(), 9, checkpoints=rounds, observe=lambda now: now.arm)
+    assert played.observed[0].argmax(axis=1).tolist() == [0, 1, 2] * 3
 
 
 def test_linucb_on_the_ball_has_the_plain_law():

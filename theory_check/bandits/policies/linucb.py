@@ -56,7 +56,7 @@ class LinUCB(Description):
     def compiled(self, experiment: Experiment) -> Compiled:
         radii = np.zeros(min(experiment.stretch, experiment.horizon))
         count = experiment.problem.num_arms
-        return FiniteUCB(radii, np.zeros(count)) if count else BallUCB(radii)
+        return FiniteUCB(radii, np.zeros(count), np.zeros(1, np.int64)) if count else BallUCB(radii)
 
     def demand(self, load: Workload) -> Demand:
         dim, arms = load.dim, load.num_arms
@@ -97,17 +97,23 @@ class FiniteUCB(NamedTuple):
 
     radii: Array  # of the rounds in this stretch
     widths: Array  # each arm's ‖x‖_{V⁻¹}, when it was last needed
+    leader: Array  # (1,) the latest best arm. Most others trail it, so the search starts there.
 
     def propose(self, game: Game, step: int, watched: bool, rng: Stream) -> None:
         estimate(game, game.theta)
         combine(game.scores, game.theta, game.coordinates)
-        best, highest, radius = 0, -np.inf, self.radii[step % len(self.radii)]
-        for k in range(len(game.arms)):
-            if step == 0 or game.scores[k] + radius * self.widths[k] > highest:
-                self.widths[k] = width(game, game.arms[k])
-                value = game.scores[k] + radius * self.widths[k]
-                if value > highest:
-                    best, highest = k, value
+        count, radius = len(game.arms), self.radii[step % len(self.radii)]
+        are_bounds = step > 0 and radius >= 0
+        best, highest = self.leader[0] if step else 0, -np.inf
+        for turn in range(best, best + count):
+            k = turn if turn < count else turn - count
+            if are_bounds and game.scores[k] + radius * self.widths[k] < highest:
+                continue
+            self.widths[k] = width(game, game.arms[k])
+            value = game.scores[k] + radius * self.widths[k]
+            if value > highest or (value == highest and k < best):
+                best, highest = k, value
+        self.leader[0] = best
         if self.widths[best] > 0:
             solve(game, game.spare, game.arms[best])
             add(game.theta, radius / self.widths[best], game.spare)
