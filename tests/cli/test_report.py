@@ -117,6 +117,14 @@ def test_a_wrong_constant_in_the_theory_changes_the_status(tmp_path, file, right
     assert stored(tmp_path / "out")["claims"][0]["verdict"] == "refuted"
 
 
+def test_a_page_says_what_was_not_tested_at_the_users_problem(tmp_path):
+    assert quick_report(tmp_path, "--only=linucb-regret", "--horizon=300", "--delta=1e-6") == 0
+    page = (tmp_path / "linucb-regret.md").read_text("utf-8")
+    assert "with probability ≤ δ (at δ = 0.05)|" in page
+    assert "with probability ≤ 2δ (at its own sizes)|" in page
+    assert re.search(r"A fixed radius of 1\|.*T = 300.*\(at δ = 0.05\)\|", page)
+
+
 def test_a_terminal_without_greek_still_gets_its_answer():
     command = [sys.executable, "-m", "theory_check", "list"]
     printed = subprocess.run(

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any
 
 from theory_check.checker.combining import weakest
@@ -64,11 +64,21 @@ def telling_checks(result: ClaimResult) -> list[CheckResult]:
     )
 
 
-def checks_part(result: ClaimResult, rank: int, keep: int) -> Part:
+def _qualified(text: str, remark: str) -> str:
+    return f"{text} ({remark})" if remark else text
+
+
+def checks_part(result: ClaimResult, rank: int, keep: int, asked: Hashable = None) -> Part:
+    """`asked` is the user's own problem, if there is one."""
+
+    def remark(each: CheckResult) -> str:
+        is_elsewhere = asked and each.check.kind == "monte-carlo" and each.setting != asked
+        return "at its own sizes" if is_elsewhere else each.outcome.eased
+
     header = ["What was checked", "By", "Found", "Allowed", "Controls caught", "Verdict"]
     rows = [
         [
-            literal(each.check.statement + f" ({each.outcome.eased})" * bool(each.outcome.eased)),
+            literal(_qualified(each.check.statement, remark(each))),
             _METHODS.get(each.check.kind, each.check.kind),
             *_figures(each.outcome.margin)[::2],
             caught([] if each.verdict is Verdict.NOT_RUN else each.controls),
@@ -149,7 +159,7 @@ def checks_in_full(result: ClaimResult) -> Iterator[str]:
         yield f"### {literal(first.check.statement)}"
         yield bullets(map(_account, group))
         yield _numbers(group)
-        yield typeset(first.outcome.blind_spot)
+        yield f"*Blind spot.* {typeset(first.outcome.blind_spot)}" * bool(first.outcome.blind_spot)
         yield from (witness_block(each.outcome.witness) for each in group if each.outcome.witness)
         if first.check.kind != "kernel" and first.outcome.formal:
             yield folded("As the prover had it", [fenced("\n".join(first.outcome.formal))])
@@ -199,7 +209,7 @@ def _control_table(controls: Sequence[ControlResult]) -> str:
     rows = [
         [
             typeset(each.control.description),
-            typeset(str(each.control.setting or "")) or "–",
+            typeset(_qualified(str(each.control.setting or ""), each.outcome.eased)) or "–",
             *_figures(each.outcome.margin)[::2],
             "–" if each.outcome.margin and each.caught else typeset(each.outcome.summary),
             "caught" if each.caught else "**got through**",
