@@ -64,21 +64,22 @@ def telling_checks(result: ClaimResult) -> list[CheckResult]:
     )
 
 
-def _qualified(text: str, remark: str) -> str:
-    return f"{text} ({remark})" if remark else text
+def _qualified(text: str, *remarks: str) -> str:
+    said = ", ".join(filter(None, remarks))
+    return f"{text} ({said})" if said else text
 
 
 def checks_part(result: ClaimResult, rank: int, keep: int, asked: Hashable = None) -> Part:
     """`asked` is the user's own problem, if there is one."""
 
-    def remark(each: CheckResult) -> str:
+    def place(each: CheckResult) -> str:
         is_elsewhere = asked and each.check.kind == "monte-carlo" and each.setting != asked
-        return "at its own sizes" if is_elsewhere else each.outcome.eased
+        return "at its own sizes" if is_elsewhere else ""
 
     header = ["What was checked", "By", "Found", "Allowed", "Controls caught", "Verdict"]
     rows = [
         [
-            literal(_qualified(each.check.statement, remark(each))),
+            literal(_qualified(each.check.statement, place(each), each.outcome.eased)),
             _METHODS.get(each.check.kind, each.check.kind),
             *_figures(each.outcome.margin)[::2],
             caught([] if each.verdict is Verdict.NOT_RUN else each.controls),
