@@ -141,14 +141,15 @@ def note_survey(game: Game, optimistic: float, counting: float, radius: float) -
 
 
 @kernel
-def absorb(game: Game, reward: float) -> None:
-    """Add the latest arm x and its reward to the regression.
+def absorb(game: Game, reward: float) -> float:
+    """Add the latest arm x and its reward to the regression. Returns ‖x‖²_{V⁻¹} from before.
 
     With f = Sᵀx and r = √(1 + ‖f‖²), R gains fxᵀ/(1 + r) and S loses Sffᵀ/(r(1 + r)).
     """
     whitened, change = game.work[0], game.work[1]
     combine(whitened, game.arm, game.inverse_root)
-    leverage = 1 + dot(whitened, whitened)
+    variance = dot(whitened, whitened)
+    leverage = 1 + variance
     stretch = np.sqrt(leverage)
     combine(change, whitened, game.transposed)
     factors = 1 / (1 + stretch), -1 / (leverage + stretch)
@@ -158,6 +159,7 @@ def absorb(game: Game, reward: float) -> None:
         _update_roots(load, game, len(change) - LANES, factors)
     add(game.moment, reward, game.arm)
     game.latest[REWARD], game.latest[LEVERAGE] = reward, leverage
+    return variance
 
 
 @kernel

@@ -33,8 +33,8 @@ def padded(*shape: int) -> Array:
     return spare[start : start + size].reshape(shape)
 
 
-def padded_copy(values: Array, multiple: int = LANES) -> Array:
-    copy = padded(*values.shape[:-1], round_up(values.shape[-1], multiple))
+def padded_copy(values: Array) -> Array:
+    copy = padded(*values.shape)
     copy[..., : values.shape[-1]] = values
     return copy
 

@@ -87,7 +87,6 @@ def _record(game: Game, trace: Trace, at: tuple[int, int], index: int) -> None:
     trace.last_best[at] = game.latest[LAST_BEST]
     trace.arm[at] = index
     trace.perturbation[at], trace.error[at], trace.ridge_error[at] = distances(game, game.spare)
-    trace.width[at] = width(game, game.arm)
     rise = dot(game.best_arm, game.theta) - dot(game.best_arm, game.spare)
     trace.lift[at] = rise / width(game, game.best_arm)
     trace.excess_value[at] = dot(game.arm, game.theta) - dot(game.best_arm, game.truth)
@@ -120,8 +119,10 @@ def _play_rounds(
         game.latest[LAST_BEST] = max(game.latest[LAST_BEST], (mean >= tied) * (step + 1.0))
         if watched:
             _record(game, trace, (run, recorded), index)
+        variance = absorb(game, mean + game.sigma * draw_sum(game.noise, noise, 1.0))
+        if watched:
+            trace.width[run, recorded] = np.sqrt(variance)
             recorded += 1
-        absorb(game, mean + game.sigma * draw_sum(game.noise, noise, 1.0))
 
 
 @cache

@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from theory_check.bandits.engine.jit import entry_point, kernel
-from theory_check.bandits.engine.lanes import WIDE, Lanes, bits, count_bits, load_wide, padded_copy
+from theory_check.bandits.engine.lanes import WIDE, Lanes, bits, count_bits, load_wide, padded
 from theory_check.bandits.laws import Array
 from theory_check.bandits.problem import Problem
 
@@ -49,9 +49,8 @@ class CountVectors:
 
     def fewest_counting(self, table: Array, cap: float = np.inf) -> int:
         """The least number, over count vectors, of optimistic members with ‖θ̃‖_V ≤ cap."""
-        maps = self.radius_maps if np.isfinite(cap) else self.radius_maps[:, :0].copy()
-        state = padded_copy(table, WIDE)
-        return int(_fewest_counting(state, self.rows, self.lift_maps, maps, float(cap)))
+        block, maps = padded(len(table), WIDE), (self.lift_maps, self.radius_maps)
+        return int(_fewest_counting(table, block, self.rows, *maps, float(cap)))
 
 
 @entry_point
@@ -71,26 +70,30 @@ def _draw_table(
 
 @entry_point
 def _fewest_counting(
-    state: Array, rows: Array, lift_maps: Array, radius_maps: Array, cap: float
+    table: Array, block: Array, rows: Array, lift_maps: Array, radius_maps: Array, cap: float
 ) -> int:
-    """The padding is zero, and so never optimistic."""
-    fewest: int = state.shape[1]
-    for vector in range(len(rows)):
-        counting = 0
-        for block in range(state.shape[1] // WIDE):
-            lift = _combine(state, rows[vector], lift_maps[vector], block * WIDE)
-            squares = 0.0 * lift
-            for axis in range(radius_maps.shape[1]):
-                entry = _combine(state, rows[vector], radius_maps[vector, axis], block * WIDE)
-                squares += entry * entry
-            counting += count_bits(bits(lift >= 1) & bits(squares <= cap * cap))
-        fewest = min(fewest, counting)
-    return fewest
+    """A `block` of members at a time, which stays in the cache. Its zeros are never optimistic."""
+    counting = np.zeros(len(rows), np.int64)
+    for first in range(0, table.shape[1], WIDE):
+        block[:] = 0.0
+        for row in range(len(table)):
+            for j, entry in enumerate(table[row, first : first + WIDE]):
+                block[row, j] = entry
+        for vector in range(len(rows)):
+            counts = bits(_combine(block, rows[vector], lift_maps[vector]) >= 1)
+            if cap < np.inf:
+                squares = 0.0 * load_wide(block[0], 0)
+                for weights in radius_maps[vector]:
+                    along = _combine(block, rows[vector], weights)
+                    squares += along * along
+                counts &= bits(squares <= cap * cap)
+            counting[vector] += count_bits(counts)
+    return int(counting.min())
 
 
 @kernel
-def _combine(state: Array, rows: Array, weights: Array, at: int) -> Lanes:
-    lanes: Lanes = weights[0] * load_wide(state[np.uint64(rows[0])], at)
+def _combine(block: Array, rows: Array, weights: Array) -> Lanes:
+    lanes: Lanes = weights[0] * load_wide(block[np.uint64(rows[0])], 0)
     for i in range(1, len(rows)):
-        lanes += weights[i] * load_wide(state[np.uint64(rows[i])], at)
+        lanes += weights[i] * load_wide(block[np.uint64(rows[i])], 0)
     return lanes

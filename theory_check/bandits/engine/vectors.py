@@ -63,16 +63,26 @@ def _weighted_rows(read: Loader, weights: Array, rows: Array, at: int) -> Lanes:
 
 
 @kernel
+def _combine_three(target: Array, weights: Array, rows: Array, at: int) -> None:
+    """Three vectors in one pass. Alone, the third would spend it waiting for its own sums."""
+    pair, third = weights[0] * load_pair(rows[0], at), weights[0] * load(rows[0], at + PAIR)
+    for i in range(1, len(rows)):
+        pair += weights[i] * load_pair(rows[i], at)
+        third += weights[i] * load(rows[i], at + PAIR)
+    store(target, at, pair)
+    store(target, at + PAIR, third)
+
+
+@kernel
 def combine(target: Array, weights: Array, rows: Array) -> None:
     """target ← Σ weights[i]·rows[i]. It must not be `weights` itself."""
-    size = len(target)
-    if size == LANES:
-        store(target, 0, _weighted_rows(load, weights, rows, 0))
-    elif size < WIDE:
-        store(target, 0, _weighted_rows(load_pair, weights, rows, 0))
-        if size > PAIR:
-            store(target, PAIR, _weighted_rows(load, weights, rows, PAIR))
-    else:
-        for start in range(0, size, WIDE):
-            at = min(start, size - WIDE)  # the last piece overlaps the one before
-            store(target, at, _weighted_rows(load_wide, weights, rows, at))
+    at, rest = 0, len(target)
+    while rest >= WIDE:
+        store(target, at, _weighted_rows(load_wide, weights, rows, at))
+        at, rest = at + WIDE, rest - WIDE
+    if rest == LANES:
+        store(target, at, _weighted_rows(load, weights, rows, at))
+    elif rest == PAIR:
+        store(target, at, _weighted_rows(load_pair, weights, rows, at))
+    elif rest:
+        _combine_three(target, weights, rows, at)
