@@ -15,6 +15,7 @@ from theory_check.bandits.policies.ensemble import plain_ensemble
 from theory_check.bandits.problem import spiral_arms
 
 PROBLEM = tc.Problem(spiral_arms(3, 4), [0.3, 0.5, -0.2])
+SURVEY_TESTS = [__file__, "-k", "direct_count or version_0_1_0"]
 
 
 def traced(policy, horizon, runs, summary, census):
@@ -55,8 +56,35 @@ def test_the_surveys_are_those_of_a_direct_count_of_the_members(members):
 def test_the_surveys_are_right_on_a_processor_with_narrow_vectors(monkeypatch):
     monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
     monkeypatch.setenv("NUMBA_CPU_FEATURES", "")
-    tests = [__file__, "-k", "direct_count or version_0_1_0"]
-    assert subprocess.run([sys.executable, "-m", "pytest", *tests], check=False).returncode == 0
+    command = [sys.executable, "-m", "pytest", *SURVEY_TESTS]
+    assert subprocess.run(command, check=False).returncode == 0
+
+
+WIDE_VECTORS = """
+import sys, pytest
+from theory_check.bandits.engine import compiler, intrinsics
+compiler.load_native, compiler.native_lanes = intrinsics.load_wide, compiler.kernel(lambda: 32)
+sys.exit(pytest.main(sys.argv[1:]))
+"""
+
+
+def test_the_surveys_are_right_with_the_vectors_of_avx_512(monkeypatch, tmp_path):
+    monkeypatch.setenv("THEORY_CHECK_CACHE", str(tmp_path))  # so that it is compiled anew
+    command = [sys.executable, "-c", WIDE_VECTORS, *SURVEY_TESTS]
+    assert subprocess.run(command, check=False).returncode == 0
+
+
+def test_a_census_without_the_radius_counts_the_same_members():
+    def surveys(trace):
+        return np.stack([trace.radius, trace.optimistic_fraction, trace.counting_fraction])
+
+    whole, spared = (
+        traced(tc.Ensemble(2003), 70, 1, surveys, Census(cap=2.0, radius=radius))
+        for radius in (True, False)
+    )
+    assert np.array_equal(whole[1:], spared[1:])
+    assert np.isfinite(whole[0]).all()
+    assert np.isnan(spared[0]).all()
 
 
 def test_a_seed_gives_the_census_of_version_0_1_0():

@@ -61,6 +61,12 @@ class Backlog(NamedTuple):
     weights: Array  # a row for each group: its arms and then its gains, coordinate by coordinate
 
 
+class Rules(NamedTuple):
+    scale: float
+    cap: float
+    radius: bool  # whether to follow ‖θʲ − θ*‖_V
+
+
 def new_backlog(rounds: int, members: int, dim: int) -> Backlog:
     draws, arms, gains = (padded(rounds, width) for width in (round_up(members, WIDE), dim, dim))
     return Backlog(
@@ -69,9 +75,7 @@ def new_backlog(rounds: int, members: int, dim: int) -> Backlog:
 
 
 @out_of_line
-def sweep(
-    tiles: Array, members: int, backlog: Backlog, count: int, scale: float, cap: float
-) -> None:
+def sweep(tiles: Array, members: int, backlog: Backlog, count: int, rules: Rules) -> None:
     """Take every member through the backlog's first `count` rounds, rounded up to whole groups."""
     stay_apart()
     groups = (count + GROUP - 1) // GROUP
@@ -81,7 +85,7 @@ def sweep(
         tile, used = tiles[index], min(WIDE, members - index * WIDE)
         for group in range(groups):
             for part in range(-(-used // native_lanes())):
-                _advance(tile, index, part * native_lanes(), backlog, group, scale, cap * cap)
+                _advance(tile, index, part * native_lanes(), backlog, group, rules)
 
 
 @kernel
@@ -97,14 +101,14 @@ def _prepare(backlog: Backlog, row: int) -> None:
 
 @kernel
 def _advance(
-    tile: Array, index: int, lane: int, backlog: Backlog, group: int, scale: float, most: float
+    tile: Array, index: int, lane: int, backlog: Backlog, group: int, rules: Rules
 ) -> None:
     """Take one vector of members, from `lane` on, through a group of rounds.
 
     Each e comes from θ̃ before the group, less the overlaps.
     """
     rounds, draws, weights = backlog.rounds, backlog.draws, backlog.weights[np.uint64(group)]
-    first, at = GROUP * group, index * WIDE + lane
+    first, at, scale = GROUP * group, index * WIDE + lane, rules.scale
     a, b, c, d = np.uint64(first), np.uint64(first + 1), np.uint64(first + 2), np.uint64(first + 3)
     e_a, e_b = scale * load_native(draws[a], at), scale * load_native(draws[b], at)
     e_c, e_d = scale * load_native(draws[c], at), scale * load_native(draws[d], at)
@@ -122,40 +126,34 @@ def _advance(
         prefetch(tile, len(tile) + TILDE + i * WIDE + group * LANES)  # a share of the next tile
         tilde = tilde + weights[k] * e_a + weights[k + 1] * e_b
         store(tile, lane + TILDE + i * WIDE, tilde + weights[k + 2] * e_c + weights[k + 3] * e_d)
-    _survey(tile, lane, e_a, rounds[a], draws[a], at, scale, most)
-    _survey(tile, lane, e_b, rounds[b], draws[b], at, scale, most)
-    _survey(tile, lane, e_c, rounds[c], draws[c], at, scale, most)
-    _survey(tile, lane, e_d, rounds[d], draws[d], at, scale, most)
+    _survey(tile, lane, e_a, rounds[a], draws[a], at, rules)
+    _survey(tile, lane, e_b, rounds[b], draws[b], at, rules)
+    _survey(tile, lane, e_c, rounds[c], draws[c], at, rules)
+    _survey(tile, lane, e_d, rounds[d], draws[d], at, rules)
 
 
 @kernel
 def _survey(
-    tile: Array,
-    lane: int,
-    surprise: Lanes,
-    this: np.void,
-    normals: Array,
-    at: int,
-    scale: float,
-    most: float,
+    tile: Array, lane: int, surprise: Lanes, this: np.void, normals: Array, at: int, rules: Rules
 ) -> None:
     """Take a tile's first three rows through this round, and add them to its findings."""
     for line in range(native_lanes() // LANES):
         prefetch(normals, at + WIDE + line * LANES)
-    draws, shrink = scale * load_native(normals, at), this["shrink"]
+    draws, shrink = rules.scale * load_native(normals, at), this["shrink"]
     rise = load_native(tile, lane + RISE) + this["best_gain"] * surprise
-    errors = load_native(tile, lane + ERRORS)
-    errors = _grown(errors, draws + this["noise"], surprise + this["innovation"], shrink)
     store(tile, lane + RISE, rise)
-    store(tile, lane + ERRORS, errors)
     lifted = bits(rise >= this["threshold"])
     this["optimistic"] += count_bits(lifted)
-    if most < np.inf:  # nothing else needs them
+    if rules.cap < np.inf:  # nothing else needs them
         squares = _grown(load_native(tile, lane + SQUARES), draws, surprise, shrink)
         store(tile, lane + SQUARES, squares)
-        this["beyond"] += count_bits(lifted & bits(squares > most))
-    if bits(errors > this["farthest"]):
-        this["farthest"] = largest(errors)
+        this["beyond"] += count_bits(lifted & bits(squares > rules.cap * rules.cap))
+    if rules.radius:
+        errors = load_native(tile, lane + ERRORS)
+        errors = _grown(errors, draws + this["noise"], surprise + this["innovation"], shrink)
+        store(tile, lane + ERRORS, errors)
+        if bits(errors > this["farthest"]):
+            this["farthest"] = largest(errors)
 
 
 @kernel

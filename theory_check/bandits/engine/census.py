@@ -15,6 +15,7 @@ from theory_check.bandits.engine.backlog import (
     SQUARES,
     TILDE,
     Backlog,
+    Rules,
     new_backlog,
     sweep,
 )
@@ -46,6 +47,7 @@ class AllMembers(NamedTuple):
     round_robin: bool
     lift: float
     cap: float
+    radius: bool
     horizon: int
     tiles: Array
     backlog: Backlog  # whose unused rows have a gain of zero, and so move nobody
@@ -115,6 +117,7 @@ def new_all_members(
         round_robin=round_robin,
         lift=float(census.lift),
         cap=float(census.cap),
+        radius=bool(census.radius),
         horizon=experiment.horizon,
         tiles=padded(-(-policy.members // WIDE), TILDE + dim * WIDE),
         backlog=new_backlog(backlog_rounds(policy.members), policy.members, dim),
@@ -169,11 +172,11 @@ def _queue(backlog: Backlog, row: int, game: Game, centre: Array) -> None:
 
 @pasted
 def _clear_backlog(full: AllMembers, game: Game, count: int) -> None:
-    sweep(full.tiles, full.members, full.backlog, count, full.scale, full.cap)
+    sweep(full.tiles, full.members, full.backlog, count, Rules(full.scale, full.cap, full.radius))
     for row in range(count):
         this = full.backlog.rounds[row]
         full.backlog.gains[row] = 0.0
         if this["watched"]:
             optimistic, counting = this["optimistic"], this["optimistic"] - this["beyond"]
-            radius = np.sqrt(this["farthest"])
+            radius = np.sqrt(this["farthest"]) if full.radius else np.nan
             note_survey(game, optimistic / full.members, counting / full.members, radius)

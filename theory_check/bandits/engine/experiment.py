@@ -24,6 +24,8 @@ class Census:
 
     lift: float = 1.0
     cap: float = math.inf
+    radius: bool = True
+    """If not, the trace's `radius` may be NaN, and the census is faster."""
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ def lowest_shares(trial: Trial, policy: Ensemble, census: Census, runs: int) -> 
         every_round(setting),
         runs,
         lambda trace: np.minimum.reduceat(trace.counting_fraction, starts, axis=1),
-        census,
+        replace(census, radius=False),
     )
     return starts + 1, curves
 

@@ -36,7 +36,7 @@ p if the share of members that count ever falls below it. The search stays at d 
 """
 
 POLICY, ROUNDS = theorem_ensemble(SETTING), every_round(SETTING)
-CENSUS = Census(cap=perturbation_radius(SETTING))
+CENSUS = Census(cap=perturbation_radius(SETTING), radius=False)
 
 Usage: TypeAlias = Callable[[Trial, Problem, int], Array]
 """For each of some runs, the share of the constant that it used. Above 1 it breaks the claim."""
