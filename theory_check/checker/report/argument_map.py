@@ -136,7 +136,8 @@ def draw_map(plan: ArgumentMap) -> bytes:
         for fill, edge in [_COLOURS.get(verdict, _NO_EVIDENCE)]
     ]
     if any(node.corrected for node in plan.nodes):
-        key.append(Line2D([], [], label="see the errata", **_ERRATUM))  # type: ignore[arg-type]
+        label = "checked as corrected, or as meant"
+        key.append(Line2D([], [], label=label, **_ERRATUM))  # type: ignore[arg-type]
     figure.legend(handles=key, loc="lower center", ncols=len(key), frameon=False, fontsize=9.5)
     return png(figure)
 

@@ -71,7 +71,10 @@ def thousand_members(setting: Setting) -> Ensemble:
 def wide_growth(trial: Trial) -> Outcome:
     shorter = replace(trial, profile="default")
     outcome = horizon_growth(shorter, thousand_members, dim=trial.setting.dim)
-    return outcome.set_aside(Verdict.ILLUSTRATION, "Regret is still in its linear start here.")
+    remark = "Regret is still in its linear start here."
+    assert outcome.plot
+    plot = replace(outcome.plot, caption=f"{remark} So the points may outclimb the dashed line.")
+    return outcome.having(plot=plot).set_aside(Verdict.ILLUSTRATION, remark)
 
 
 def radius_growth(trial: Trial, exponent: float = 1) -> Outcome:

@@ -60,8 +60,8 @@ def growth(
         series,
         log_x=True,
         log_y=True,
-        caption="Where the bound's rate shows, the blue points climb no more steeply than the "
-        f"dashed line. A slope up to {exponent + TOLERANCE:g} counts as that.",
+        caption="The blue points should climb no more steeply than the dashed line. The test "
+        f"allows a slope up to {exponent + TOLERANCE:g}.",
     )
     outcome = exponent_at_most(slope, exponent, variable)
     return outcome.having(
