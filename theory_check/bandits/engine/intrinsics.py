@@ -157,8 +157,10 @@ def prefetch(typing: Context, array: types.Type, index: types.Type) -> Definitio
 
 
 @_primitive
-def gather(typing: Context, table: types.Type, places: types.Type, start: types.Type) -> Definition:
-    """table[place], for a vector of places. They come faster from memory than from lanes."""
+def gather(
+    typing: Context, table: types.Type, places: types.Type, start: types.Type, mask: types.Type
+) -> Definition:
+    """table[place & mask], for a vector of places. They come faster from memory than from lanes."""
 
     def emit(
         context: Context, builder: ir.IRBuilder, signature: Signature, values: Values
@@ -167,11 +169,11 @@ def gather(typing: Context, table: types.Type, places: types.Type, start: types.
         for lane in range(LANES):
             at = builder.add(values[2], values[2].type(lane))
             place = builder.load(_address(context, builder, places, values[1], at))
-            address = _address(context, builder, table, values[0], place)
+            address = _address(context, builder, table, values[0], builder.and_(place, values[3]))
             found = builder.insert_element(found, builder.load(address), ir.IntType(32)(lane))
         return found
 
-    return Vector(table.dtype, LANES)(table, places, types.intp), emit
+    return Vector(table.dtype, LANES)(table, places, types.intp, types.intp), emit
 
 
 @_primitive

@@ -144,17 +144,12 @@ def draw_from_remainder(stream: Stream) -> float:
 def fill_normal(stream: Stream, out: Array) -> None:
     """A word's low bits choose the slice, and its 52 high bits the sign and the place in it."""
     for start in range(0, len(out), _BLOCK):
-        count, missed = min(_BLOCK, len(out) - start) // LANES, 0
-        a, b, c, counter = _load_state(stream)
-        for index in range(count):
-            words, a, b, c, counter = _step(a, b, c, counter)
-            store(stream.scratch, index * LANES, words & (SLICES - 1))
-            store(out, start + index * LANES, as_floats((words >> 12) | _TWO))
-        _store_state(stream, a, b, c, counter)
-        for index in range(count):
-            at = index * LANES
-            widths = gather(WIDTHS, stream.scratch, at)
-            store(out, start + at, (load(out, start + at) - 3.0) * widths)
+        count, missed = min(_BLOCK, len(out) - start), 0
+        fill_words(stream, stream.scratch[:count])
+        for at in range(0, count, LANES):
+            widths = gather(WIDTHS, stream.scratch, at, SLICES - 1)
+            places = as_floats((load(stream.scratch, at) >> 12) | _TWO) - 3.0
+            store(out, start + at, places * widths)
             prefetch(out, start + at + _AHEAD)
             missed |= bits(widths <= 0.0) << at
         while missed:
