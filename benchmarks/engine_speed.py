@@ -100,10 +100,10 @@ def _numpy_normals(count):
 
 
 def _capped_census(members, horizon):
-    """As the optimism checks have it, which also follow each member's ‖θ̃‖_V."""
-    rounds = np.arange(1, horizon + 1)
-    experiment = Experiment(PROBLEM, tc.Ensemble(members), rounds, Census(cap=5.0))
-    return summarise_runs(experiment, lambda trace: trace.radius, 1, np.random.SeedSequence(0))
+    """As the optimism checks have it, which follow ‖θ̃‖_V in place of the radius."""
+    rounds, seed = np.arange(1, horizon + 1), np.random.SeedSequence(0)
+    experiment = Experiment(PROBLEM, tc.Ensemble(members), rounds, Census(cap=5.0, radius=False))
+    return summarise_runs(experiment, lambda trace: trace.counting_fraction, 1, seed)
 
 
 def census(toy):
