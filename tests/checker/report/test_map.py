@@ -1,10 +1,12 @@
+import io
 import random
 from itertools import combinations
 
 import pytest
+from matplotlib.image import imread
 
 from theory_check.checker.model import Check, Claim, Outcome, Verdict
-from theory_check.checker.report.argument_map import argument_map
+from theory_check.checker.report.argument_map import ArgumentMap, Node, argument_map, draw_map
 from theory_check.checker.report.layout import layout
 from theory_check.checker.results import CheckResult, ClaimResult
 
@@ -33,3 +35,11 @@ def test_a_long_label_keeps_its_numbers():
     found = CheckResult("a.c", check, None, Outcome(Verdict.REFUTED, ""), [])
     (node,) = argument_map([ClaimResult(Claim("a", "A", "", [check], source), [found], {})]).nodes
     assert " ".join(node.name).split() == source.split()
+
+
+@pytest.mark.parametrize("count", range(1, len(Verdict) + 1))
+def test_the_key_fits_the_narrowest_map(count):
+    nodes = [Node(each, [each], [], each, [], True) for each in list(Verdict)[:count]]
+    plan = ArgumentMap(nodes, "", {node.id: (3.5, 0.4) for node in nodes}, {}, 0.4, 7.0, 1.5)
+    pixels = imread(io.BytesIO(draw_map(plan)))
+    assert pixels[:, :8].min() == pixels[:, -8:].min() == 1  # white at both edges

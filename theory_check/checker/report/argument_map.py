@@ -136,9 +136,9 @@ def draw_map(plan: ArgumentMap) -> bytes:
         for fill, edge in [_COLOURS.get(verdict, _NO_EVIDENCE)]
     ]
     if any(node.corrected for node in plan.nodes):
-        label = "checked as corrected, or as meant"
-        key.append(Line2D([], [], label=label, **_ERRATUM))  # type: ignore[arg-type]
-    figure.legend(handles=key, loc="lower center", ncols=len(key), frameon=False, fontsize=9.5)
+        key.append(Line2D([], [], label="has an erratum", **_ERRATUM))  # type: ignore[arg-type]
+    size = min(9.5, 7 * plan.width / len(key))  # so that one row fits a narrow map
+    figure.legend(handles=key, loc="lower center", ncols=len(key), frameon=False, fontsize=size)
     return png(figure)
 
 

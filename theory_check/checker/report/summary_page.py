@@ -110,6 +110,8 @@ def _map(findings: Findings) -> Part:
     caption = "An arrow leads from a result to one whose proof uses it."
     if (main := main_result(findings)) and main.premises:
         caption += f" Dark arrows lead to {literal(main_name(main))}."
+    if any(each.errata for each in own_claims(findings)):
+        caption += " With an erratum, the verdict is on the statement as corrected or as meant."
     picture = f"![The map]({MAP})\n\n*{caption}*"
     return Part("## The argument", [picture] * has_map(findings), 9, label="The map")
 
