@@ -108,7 +108,7 @@ def _capped_census(members, horizon):
 
 def census(toy):
     normals, least_horizon = (10**5, 2) if toy else (10**8, 500)
-    yield ["m", "T", "times NumPy's rate", "target", "with a cap"]
+    yield ["m", "T", "times NumPy's rate", "target", "capped, no radius"]
     for members in (4000, 20_000, PAPER_MEMBERS, 10**6):
         horizon = max(normals // members, least_horizon)
         theirs, plain, capped = best_times(

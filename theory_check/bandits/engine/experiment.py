@@ -25,7 +25,7 @@ class Census:
     lift: float = 1.0
     cap: float = math.inf
     radius: bool = True
-    """If not, the trace's `radius` may be NaN, and the census is faster."""
+    """Whether the largest ‖θʲ − θ*‖_V is wanted. If not, it may be left as NaN to save time."""
 
 
 @dataclass(frozen=True)

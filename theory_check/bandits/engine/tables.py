@@ -50,7 +50,7 @@ class CountVectors:
     def fewest_counting(self, table: Array, cap: float = np.inf) -> int:
         """The least number, over count vectors, of optimistic members with ‖θ̃‖_V ≤ cap."""
         block, maps = padded(len(table), WIDE), (self.lift_maps, self.radius_maps)
-        return int(_fewest_counting(table, block, self.rows, *maps, float(cap)))
+        return int(_fewest_counting(np.asarray(table, float), block, self.rows, *maps, float(cap)))
 
 
 @entry_point

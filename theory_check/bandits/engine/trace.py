@@ -25,4 +25,4 @@ class Trace(NamedTuple):
     # The rest is NaN without a census.
     optimistic_fraction: Array  # the share of members with x*ᵀθ̃ ≥ s‖x*‖_{V⁻¹}
     counting_fraction: Array  # the share that also have ‖θ̃‖_V within the census's cap
-    radius: Array  # the largest ‖θʲ − θ*‖_V
+    radius: Array  # the largest ‖θʲ − θ*‖_V, if the census asks for it

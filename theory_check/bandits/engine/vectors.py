@@ -64,7 +64,7 @@ def _weighted_rows(read: Loader, weights: Array, rows: Array, at: int) -> Lanes:
 
 @kernel
 def _combine_three(target: Array, weights: Array, rows: Array, at: int) -> None:
-    """Three vectors in one pass. Alone, the third would spend it waiting for its own sums."""
+    """Three vectors in one pass, since a pass for a single vector takes as long as for two."""
     pair, third = weights[0] * load_pair(rows[0], at), weights[0] * load(rows[0], at + PAIR)
     for i in range(1, len(rows)):
         pair += weights[i] * load_pair(rows[i], at)

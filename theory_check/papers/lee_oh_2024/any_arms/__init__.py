@@ -56,7 +56,7 @@ def every_round_counts(trial: Trial, shrink: float = 1) -> Outcome:
         every_round(setting),
         runs,
         lambda trace: trace.counting_fraction.min(axis=1),
-        Census(lift=shrink, cap=perturbation_radius(setting)),
+        Census(lift=shrink, cap=perturbation_radius(setting), radius=False),
     )
     event = f"the share that counts, at its lowest {percent(lowest.min())}, fell below p_N/4"
     outcome = at_most(Tally.of(lowest < PAPER.share), setting.delta, trial.false_alarm, event)

@@ -78,7 +78,7 @@ def played_fractions(
         every_round(setting),
         runs,
         lambda trace: np.minimum.reduceat(trace.counting_fraction, starts, axis=1),
-        Census(cap=perturbation_radius(setting)),
+        Census(cap=perturbation_radius(setting), radius=False),
     )
     return starts + 1, curves
 

@@ -73,8 +73,9 @@ def wide_growth(trial: Trial) -> Outcome:
     outcome = horizon_growth(shorter, thousand_members, dim=trial.setting.dim)
     remark = "Regret is still in its linear start here."
     assert outcome.plot
-    plot = replace(outcome.plot, caption=f"{remark} So the points may outclimb the dashed line.")
-    return outcome.having(plot=plot).set_aside(Verdict.ILLUSTRATION, remark)
+    caption = f"{remark} So the blue points may climb more steeply than the dashed line."
+    shown = outcome.having(plot=replace(outcome.plot, caption=caption))
+    return shown.set_aside(Verdict.ILLUSTRATION, remark)
 
 
 def radius_growth(trial: Trial, exponent: float = 1) -> Outcome:

@@ -129,7 +129,7 @@ def shortfalls(trial: Trial, setting: Setting, members: int, runs: int, *key: ob
         every_round(setting),
         runs,
         lambda trace: trace.counting_fraction.min(axis=1) < PAPER.share,
-        Census(cap=perturbation_radius(setting)),
+        Census(cap=perturbation_radius(setting), radius=False),
     )
     return Tally.of(flags)
 
