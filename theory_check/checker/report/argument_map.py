@@ -137,7 +137,7 @@ def draw_map(plan: ArgumentMap) -> bytes:
     ]
     if any(node.corrected for node in plan.nodes):
         key.append(Line2D([], [], label="has an erratum", **_ERRATUM))  # type: ignore[arg-type]
-    size = min(9.5, 7 * plan.width / len(key))  # so that one row fits a narrow map
+    size = min(9.5, 6.3 * plan.width / len(key))  # so that one row fits a narrow map
     figure.legend(handles=key, loc="lower center", ncols=len(key), frameon=False, fontsize=size)
     return png(figure)
 
