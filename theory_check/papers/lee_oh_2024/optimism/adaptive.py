@@ -10,7 +10,7 @@ import numpy as np
 from theory_check.bandits.engine.experiment import Census
 from theory_check.bandits.laws import Array
 from theory_check.bandits.policies import Ensemble
-from theory_check.bandits.problem import standard_problem
+from theory_check.bandits.problem import Problem, standard_problem
 from theory_check.bandits.sampling import every_round, price, sample, stretch_starts
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
@@ -58,13 +58,15 @@ def census_fractions(
     return lowest_shares(played, policy, census, runs)
 
 
-def lowest_shares(trial: Trial, policy: Ensemble, census: Census, runs: int) -> tuple[Array, Array]:
+def lowest_shares(
+    trial: Trial, policy: Ensemble, census: Census, runs: int, problem: Problem | None = None
+) -> tuple[Array, Array]:
     """The real algorithm. Every round is counted, and each stretch of rounds keeps its lowest."""
     setting = trial.setting
     starts = stretch_starts(setting.horizon)
     curves = sample(
         trial,
-        standard_problem(setting),
+        problem or standard_problem(setting),
         policy,
         every_round(setting),
         runs,

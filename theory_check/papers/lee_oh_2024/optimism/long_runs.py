@@ -11,7 +11,7 @@ from theory_check.bandits.engine.experiment import Census
 from theory_check.bandits.laws import Array
 from theory_check.bandits.policies import Ensemble
 from theory_check.bandits.problem import gap_problem
-from theory_check.bandits.sampling import every_round, price, sample, stretch_starts
+from theory_check.bandits.sampling import price
 from theory_check.bandits.theory.radii import ridge_radius
 from theory_check.bandits.theory.setting import Setting
 from theory_check.checker.model import Check, Control, Outcome, Trial
@@ -28,6 +28,7 @@ from theory_check.papers.lee_oh_2024.formulas.radii import (
 )
 from theory_check.papers.lee_oh_2024.optimism.adaptive import (
     Fractions,
+    lowest_shares,
     share_stays_up,
 )
 from theory_check.papers.lee_oh_2024.problems import (
@@ -70,17 +71,9 @@ PROBLEM = gap_problem(2, 0.05)  # close enough for both arms to stay in play
 def played_fractions(
     trial: Trial, reading: Reading, members: int, runs: int
 ) -> tuple[Array, Array]:
-    setting, starts = trial.setting, stretch_starts(trial.setting.horizon)
-    curves = sample(
-        trial,
-        PROBLEM,
-        Ensemble(members, ridge_radius(setting), setting.lam),
-        every_round(setting),
-        runs,
-        lambda trace: np.minimum.reduceat(trace.counting_fraction, starts, axis=1),
-        Census(cap=perturbation_radius(setting), radius=False),
-    )
-    return starts + 1, curves
+    setting = trial.setting
+    policy = Ensemble(members, ridge_radius(setting), setting.lam)
+    return lowest_shares(trial, policy, Census(cap=perturbation_radius(setting)), runs, PROBLEM)
 
 
 def long_check(
