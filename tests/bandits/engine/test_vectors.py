@@ -4,7 +4,9 @@ import pytest
 import theory_check as tc
 
 
-@pytest.mark.parametrize(("dim", "num_arms"), [(8, 9), (9, 24), (17, 33), (25, 65), (41, 50)])
+@pytest.mark.parametrize(
+    ("dim", "num_arms"), [(8, 9), (9, 24), (17, 33), (25, 65), (41, 8), (41, 50)]
+)
 def test_rows_of_every_width_give_the_arm_and_regression_that_numpy_gives(dim, num_arms):
     rng = np.random.default_rng(0)
     arms = rng.standard_normal((num_arms, dim))
