@@ -57,10 +57,12 @@ class AllMembers(NamedTuple):
 
 def list_all(full: AllMembers, bandit: Bandit) -> Array:
     dim, (_, draws, arms, gains, _) = bandit.dim, full.pending
-    tildes = full.tiles[:, TILDE:].reshape(-1, dim, WIDE).mT.reshape(-1, dim).copy()
+    # A row for each coordinate: NumPy is slow along an axis as short as d often is.
+    tiles = full.tiles[:, TILDE:].reshape(-1, dim, WIDE)
+    tildes = tiles.swapaxes(0, 1).copy().reshape(dim, -1)
     for row in np.flatnonzero(gains.any(axis=1)):
-        tildes += np.outer(full.scale * draws[row] - tildes @ arms[row, :dim], gains[row, :dim])
-    return np.asarray(full.centre[:dim] + tildes[: full.members])
+        tildes += gains[row, :dim, None] * (full.scale * draws[row] - arms[row, :dim] @ tildes)
+    return np.asarray((full.centre[:dim, None] + tildes[:, : full.members]).T)
 
 
 @inlined

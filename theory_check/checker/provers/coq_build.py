@@ -161,7 +161,8 @@ def _sources(development: Development) -> dict[str, bytes]:
 
 
 def _build_folder(development: Development) -> Path:
-    key = digest(installation(development), development.name, _sources(development))
+    files = {name: hashlib.sha256(text).digest() for name, text in _sources(development).items()}
+    key = digest(installation(development), development.name, files)
     return cache_folder() / "coq" / key
 
 

@@ -8,7 +8,7 @@ is trusted: it is imported only to look those two names up.
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial, wraps
+from functools import cache, partial, wraps
 from typing import Any, TypeVar
 
 from theory_check.checker.check import Check, Control, Trial
@@ -105,9 +105,16 @@ def _together(
 ) -> Answer:
     """Starting Coq is slow, so one answer serves every check, unless another's part spoils it."""
     try:
-        return ask(built, sorted({*wanted, *others}, key=repr))
+        answer: Answer = _asked_once(ask, built, tuple(sorted({*wanted, *others}, key=repr)))
     except CoqFailure:
-        return ask(built, wanted)
+        answer = ask(built, wanted)
+    return answer
+
+
+@cache
+def _asked_once(ask: Callable[..., Any], built: Build, items: tuple[object, ...]) -> Any:
+    """A build is named by its sources, so an edit of those makes this a new question."""
+    return ask(built, items)
 
 
 def statement_names(development: Development) -> list[str]:

@@ -42,12 +42,17 @@ def identities(
             return Outcome(Verdict.REFUTED, summary, domain, witness=values, formal=formal)
         is_matrix = isinstance(gap, sympy.MatrixExpr)
         coefficients = _by_product(gap, symmetric).values() if is_matrix else [gap]
-        if any(sympy.simplify(sympy.expand_log(each)) != 0 for each in coefficients):
+        if not all(map(_vanishes, coefficients)):
             verdict, summary = (
                 Verdict.INCONCLUSIVE,
                 "SymPy could not reduce the difference to zero.",
             )
     return Outcome(verdict, summary, domain, formal=formal)
+
+
+def _vanishes(expression: Any) -> bool:
+    """Expanding is usually enough, and is far quicker than simplifying."""
+    return bool(sympy.expand(expression) == 0 or sympy.simplify(sympy.expand_log(expression)) == 0)
 
 
 def _by_product(expression: Any, symmetric: Collection[Any]) -> dict[str, Any]:

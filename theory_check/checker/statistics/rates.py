@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -43,6 +44,7 @@ class Tally:
         return _rate_at(error, scipy.special.betaincc, self.hits + 1, self.runs)
 
 
+@lru_cache(4096)
 def _rate_at(level: float, tail: Callable[..., float], hits: float, runs: int) -> float:
     """The rate at which a binomial tail is `level`: betainc is P(≥ hits), and betaincc P(< hits).
 
@@ -171,6 +173,7 @@ def _grow(runs: int, enough: Callable[[int], bool]) -> int:
     return runs
 
 
+@lru_cache(4096)  # the search for a constant's slack judges the same runs many times
 def detectable_rate(
     limit: float, runs: int, false_alarm: float, power: float = PRINTED_POWER
 ) -> float | None:

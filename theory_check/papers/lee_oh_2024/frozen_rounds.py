@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -45,17 +46,21 @@ class Round:
         values = np.sum(np.vstack([self.truth, self.members])[:, None] * self.arms, axis=2).max(1)
         return float(np.mean(values[1:] >= values[0]))
 
+    @cached_property
+    def _choices(self) -> f.Array:
+        return np.asarray(np.argmax(self.members @ self.arms.T, axis=1))
+
     @property
     def pulled(self) -> f.Array:
         """The arm that each member would pull."""
-        return np.asarray(self.arms[np.argmax(self.members @ self.arms.T, axis=1)])
+        return self.arms.take(self._choices, axis=0)
 
     @property
     def widths(self) -> f.Array:
         """‖X‖_{V⁻¹} of those arms."""
         root = np.linalg.cholesky(self.gram)
-        whitened = scipy.linalg.solve_triangular(root, self.pulled.T, lower=True)
-        return np.asarray(np.linalg.norm(whitened, axis=0))
+        whitened = scipy.linalg.solve_triangular(root, self.arms.T, lower=True)
+        return np.asarray(np.linalg.norm(whitened, axis=0)[self._choices])
 
     def pessimism(self, radius: float) -> float:
         """g = J(θ*) − J(θ⁻). If the optimiser stops short it is less, and fakes no violation."""

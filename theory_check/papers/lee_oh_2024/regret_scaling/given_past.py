@@ -51,8 +51,9 @@ class _ChanceGivenPast:
             normals = rng.standard_normal((_DRAWS, len(root)))
             thetas = state.estimate + self.scale * normals @ np.linalg.inv(root)
         arms, truth = self.problem.arms, self.problem.theta
-        values = np.linalg.norm(thetas, axis=1) if arms is None else (arms @ thetas.T).max(axis=0)
-        errors = np.linalg.norm((thetas - truth) @ root, axis=1)
+        columns = np.ascontiguousarray(thetas.T)  # NumPy is slow along an axis as short as d
+        values = np.linalg.norm(columns, axis=0) if arms is None else (arms @ columns).max(axis=0)
+        errors = np.linalg.norm(root.T @ (columns - truth[:, None]), axis=0)
         is_near = errors <= f.estimate_radius(self.at) * (1 + _ROUNDING)
         return float(
             np.mean(is_near & is_optimistic(values - self.problem.best_arm @ truth, self.at))
