@@ -7,6 +7,7 @@ policy that it does not find there.
 
 import os
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 from joblib.externals.loky import ProcessPoolExecutor
@@ -53,3 +54,11 @@ def compile_engine(jobs: int) -> None:
 def _play_once(experiments: list[Experiment]) -> None:
     for experiment in experiments:
         summarise_runs(experiment, lambda trace: trace.regret, 1, np.random.SeedSequence(0))
+
+
+def load_compiler() -> None:
+    """What a process otherwise does when it first plays a run."""
+    from numba.core.registry import cpu_target
+
+    import_module("theory_check.bandits.engine.simd.compiler")
+    cpu_target.target_context.refresh()

@@ -1,6 +1,7 @@
 """A quantity that is followed through the rounds of a run, and the bound that it must keep."""
 
 import math
+import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -215,11 +216,11 @@ class Paths(Process):
         usual = min(math.ceil(runs / _FEWEST_BATCHES), max(_KEPT_VALUES // len(self.times), 1))
         rng, batch, parts = trial.rng(), self.batch or usual, []
         for first in range(0, runs, batch):
-            size, before = min(batch, runs - first), _progress(rng)
+            size, before = min(batch, runs - first), progress(rng)
             parts.append(part := summary(self.draw(rng, size)))
             if len(part) != size:
                 raise ValueError(f"draw gave {len(part)} runs where {size} were asked for")
-            if _progress(rng) == before and np.any(part != parts[0][0]):
+            if progress(rng) == before and np.any(part != parts[0][0]):
                 raise ValueError("draw must take its randomness from rng")
         if not are_alike([Tally.of(part[:, 0]) for part in parts]):
             raise ValueError(
@@ -233,6 +234,6 @@ class Paths(Process):
         return Cost(_STEP_SECONDS * runs * float(np.asarray(count)), divisible=False)
 
 
-def _progress(rng: np.random.Generator) -> str:
+def progress(rng: np.random.Generator) -> bytes:
     """Changes with each draw, and with each generator that is spawned."""
-    return repr((rng.bit_generator.state, rng.bit_generator.seed_seq))
+    return pickle.dumps(rng.bit_generator)

@@ -30,7 +30,7 @@ from theory_check.checker.forms.constants import (
 )
 from theory_check.checker.forms.frozen import Freezer, NotANumberError, is_watched
 from theory_check.checker.forms.lemma import Lemma, displayed, latex, name_of
-from theory_check.checker.forms.process import _progress
+from theory_check.checker.forms.process import progress
 from theory_check.checker.forms.ranges import Numbers
 from theory_check.checker.forms.reading import read, rebuilt
 from theory_check.checker.outcome import Outcome, Verdict
@@ -243,7 +243,7 @@ class _Tail:
         step = min(_BATCH, -(-runs // _FEWEST_BATCHES))
         for start in range(0, runs, step):
             size = min(step, runs - start)
-            before = _progress(rng)
+            before = progress(rng)
             try:  # a comparison with NaN is False, which would pass for "it did not happen"
                 with np.errstate(invalid="ignore" if is_watched(sampler) else "raise"):
                     flags = np.asarray(sampler(rng, size, **arguments))
@@ -257,7 +257,7 @@ class _Tail:
                     f"{sampler.__name__} must return one bool for each of {size} runs, "
                     f"not {flags.dtype} {flags.shape}"
                 )
-            if flags.any() and not flags.all() and _progress(rng) == before:
+            if flags.any() and not flags.all() and progress(rng) == before:
                 # With a seed of its own, every batch would be the same runs, counted again.
                 raise TypeError(f"{sampler.__name__} must take its randomness from rng")
             batches.append(Tally.of(flags))

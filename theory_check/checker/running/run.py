@@ -57,7 +57,8 @@ def run(
             outcomes[name] = outcome
             reused_runs += reused
             # A crash, or a solver out of time, may not happen again.
-            if store and name in keys and outcome.verdict is not Verdict.INCONCLUSIVE:
+            is_settled = outcome.verdict is not Verdict.INCONCLUSIVE or outcome.rejects
+            if store and name in keys and is_settled:
                 store.put(keys[name], outcome)
     finally:
         if limit:

@@ -74,7 +74,7 @@ def far_tail(cut: int = CUT) -> f.Sides:
     """Values of uᵀZ beyond ±4‖u‖ add at most 36e⁻⁸·‖u‖² to its variance"""
     square = sympy.Symbol("x", positive=True)
     chance = 2 * sympy.exp(-square / 2)
-    beyond = sympy.integrate(chance, (square, cut**2, sympy.oo))
+    beyond = sympy.integrate(chance, (square, cut**2, sympy.oo), meijerg=False)  # far quicker
     return cut**2 * chance.subs(square, cut**2) + beyond, 36 * sympy.exp(-8)
 
 
