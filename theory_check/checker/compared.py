@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from theory_check.checker.check import Trial
@@ -67,5 +67,6 @@ class Compared:
         return test(trial, **changes)
 
 
+@cache
 def _digest(*texts: str) -> str:
     return hashlib.sha256(" ".join(" ".join(texts).split()).encode()).hexdigest()[:8]

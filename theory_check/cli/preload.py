@@ -18,4 +18,5 @@ for module in (
     import_module(module)
 import_module("theory_check.bandits.warm_up").load_compiler()
 gc.freeze()  # or the collector would make each worker copy the memory that they share
+gc.set_threshold(50_000)
 gc.enable()

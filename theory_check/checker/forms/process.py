@@ -236,4 +236,5 @@ class Paths(Process):
 
 def progress(rng: np.random.Generator) -> bytes:
     """Changes with each draw, and with each generator that is spawned."""
-    return pickle.dumps(rng.bit_generator)
+    seeds = rng.bit_generator.seed_seq
+    return pickle.dumps((rng.bit_generator.state, getattr(seeds, "n_children_spawned", 0)))

@@ -123,10 +123,14 @@ def statement_names(development: Development) -> list[str]:
 
 def _imports(development: Development) -> list[str]:
     """The sentences after which Coq reads and prints as it does in Statements.v."""
-    pattern = r"(?:\bFrom\s+\S+\s+)?\bRequire\s.*?\.(?=\s)"
-    found = re.findall(pattern, development.text("Statements"), re.DOTALL)
     own = f"Require Import {development.name}.Statements."
-    return [*(" ".join(each.split()) for each in found), own]
+    return [*_requirements(development.text("Statements")), own]
+
+
+@cache
+def _requirements(text: str) -> list[str]:
+    found = re.findall(r"(?:\bFrom\s+\S+\s+)?\bRequire\s.*?\.(?=\s)", text, re.DOTALL)
+    return [" ".join(each.split()) for each in found]
 
 
 def _printed(built: Build, names: Sequence[str]) -> dict[str, str]:

@@ -1,14 +1,14 @@
 """The files of a report."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from typing import TypeVar
 
-import joblib
-
 from theory_check.checker.machine.store import Store, size_limit, trim
+from theory_check.checker.machine.workers import Workers
 from theory_check.checker.model import BaseClaim, BasePaper
 from theory_check.checker.report.argument_map import argument_maps, draw_map
 from theory_check.checker.report.evidence import all_plots
@@ -36,14 +36,12 @@ def render(results: Results, jobs: int, use_cache: bool = False) -> dict[str, by
     derived = [each for each in results.claims if each.claim.id in paper.beyond]
     limit = size_limit() if use_cache else 0
     store = Store.of_source("checker/report/", "checker/words.py") if limit else None
+    plots = {path: plot for each in results for path, plot in all_plots(each).items()}
+    figures = _drawn(draw, plots, Workers(jobs), store)  # the pages are written meanwhile
     try:
-        maps, no_map = _drawn(draw_map, argument_maps(own, paper), 1, store), ""
+        maps, no_map = dict(_drawn(draw_map, argument_maps(own, paper), Workers(), store)), ""
     except ImportError as error:  # Graphviz's wheel needs libraries that a bare Linux lacks
         maps, no_map = {}, str(error)
-    plots = {path: plot for each in results for path, plot in all_plots(each).items()}
-    images = _drawn(draw, plots, jobs, store) | {path: png for path, (png, _) in maps.items()}
-    if limit:
-        trim(limit)
 
     values = {"results": results, "paper": paper, "own": own, "derived": derived}
     pages = {"README.md": fill("summary.md.jinja", maps=maps, no_map=no_map, **values)}
@@ -55,6 +53,9 @@ def render(results: Results, jobs: int, use_cache: bool = False) -> dict[str, by
     formal = _formal_files(paper, [each.claim for each in results.claims])
     sources = {name: fill("source.md.jinja", name=name, text=text) for name, text in formal.items()}
     contents = fill("contents.md.jinja", pages=pages, sources=sources, **values)
+    images = dict(figures) | {path: png for path, (png, _) in maps.items()}
+    if limit:
+        trim(limit)
     svgs = {path: svg for path, (_, svg) in maps.items()}
     whole = web_page(one_line(paper.title), pages | sources, images, contents, svgs)
     texts = pages | formal | {"results.json": record, WEB_PAGE: whole}
@@ -62,19 +63,30 @@ def render(results: Results, jobs: int, use_cache: bool = False) -> dict[str, by
 
 
 def _drawn(
-    drawing: Callable[[Data], Picture], data: Mapping[str, Data], jobs: int, store: Store | None
-) -> dict[str, Picture]:
-    """A picture of each item. The cache keeps one by its data, whichever run those came from."""
+    drawing: Callable[[Data], Picture],
+    data: Mapping[str, Data],
+    workers: Workers,
+    store: Store | None,
+) -> Iterator[tuple[str, Picture]]:
+    """Start on a picture of each item. The cache keeps one by its data, from whichever run."""
     libraries = version("matplotlib"), version("pygraphviz")
     keys = {path: (libraries, json.dumps(plain_data(each))) for path, each in data.items()}
-    pictures = {path: kept for path, key in keys.items() if store and (kept := store.get(key))}
-    missing = {path: joblib.delayed(drawing)(data[path]) for path in data if path not in pictures}
-    workers = joblib.Parallel(jobs if len(missing) > 1 else 1)
-    for path, picture in zip(missing, workers(missing.values()), strict=True):
-        pictures[path] = picture
-        if store:
-            store.put(keys[path], picture)
-    return {path: pictures[path] for path in data}
+    cached = {path: kept for path, key in keys.items() if store and (kept := store.get(key))}
+    jobs = [partial(_labelled, path, drawing, data[path]) for path in data if path not in cached]
+
+    def collect(fresh: Iterator[tuple[str, Picture]]) -> Iterator[tuple[str, Picture]]:
+        pictures = dict(cached)
+        for path, picture in fresh:
+            pictures[path] = picture
+            if store:
+                store.put(keys[path], picture)
+        yield from ((path, pictures[path]) for path in data)
+
+    return collect(workers.run(jobs))
+
+
+def _labelled(path: str, drawing: Callable[[Data], Picture], item: Data) -> tuple[str, Picture]:
+    return path, drawing(item)
 
 
 def _subject(results: Results) -> BasePaper:

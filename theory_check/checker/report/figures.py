@@ -29,9 +29,15 @@ _WIDTH, _PLOT_HEIGHT, _LEGEND_LINE = 6.4, 2.6, 0.19  # inches
 
 
 def _png(figure: "Figure") -> bytes:
-    image = io.BytesIO()
-    figure.savefig(image, format="png", metadata={"Software": None})
-    return image.getvalue()
+    """With a palette, which makes the file a third of the size and is quicker to write."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from PIL import Image
+
+    canvas, file = FigureCanvasAgg(figure), io.BytesIO()
+    canvas.draw()
+    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    picture.quantize(method=Image.Quantize.FASTOCTREE).save(file, "png")
+    return file.getvalue()
 
 
 @cache
@@ -83,7 +89,7 @@ def style_axes(axes: "Axes", font: float = 9.5) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.spines[["left", "bottom"]].set_color("#9AA5B1")
     axes.minorticks_off()
-    axes.tick_params(color="#9AA5B1", labelsize=font)
+    axes.tick_params(bottom=False, left=False, pad=1, labelsize=font)
     axes.set_axisbelow(True)
     axes.grid(alpha=0.25)
 
@@ -109,7 +115,8 @@ def draw(plot: Plot) -> bytes:
     """The plot as a PNG. One that cannot be drawn says why, and does not cost the report."""
     from matplotlib import style
 
-    with style.context("default"):  # and not the user's own, which may need LaTeX
+    # The user's own style may need LaTeX. Hinting is slow, and adds nothing at this resolution.
+    with style.context(["default", {"text.hinting": "no_hinting"}]):
         try:
             return _png(_draw_bars(plot) if plot.series[0].style == "bars" else _draw_curves(plot))
         except Exception as error:  # Matplotlib's errors have no common class
@@ -205,3 +212,5 @@ def _set_scales(axes: "Axes", plot: Plot) -> None:
         if high / low < 300:
             axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axes.yaxis.set_major_formatter(tick)
+    else:
+        axes.locator_params("y", nbins=6)

@@ -184,6 +184,7 @@ def detectable_rate(
     return _rate_at(power, scipy.special.betainc, refuting_hits, runs)
 
 
+@lru_cache(4096)
 def runs_needed(
     limit: float, false_alarm: float, typical: float = 0.0, aim: float | None = None
 ) -> int:
@@ -209,8 +210,9 @@ def are_alike(batches: Sequence[Tally]) -> bool:
     hits, runs = np.transpose([(each.hits, each.runs) for each in batches])
     if len(set(hits / runs)) == 1:
         return True
-    law = scipy.stats.hypergeom(runs.sum(), hits.sum(), runs)
-    return bool(np.minimum(law.cdf(hits), law.sf(hits - 1)).min() > 1e-10 / len(batches))
+    law, sizes = scipy.stats.hypergeom, (runs.sum(), hits.sum(), runs)
+    tails = np.minimum(law.cdf(hits, *sizes), law.sf(hits - 1, *sizes))
+    return bool(tails.min() > 1e-10 / len(batches))
 
 
 def runs_for_floor(floor: float, false_alarm: float) -> int:
