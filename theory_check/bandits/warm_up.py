@@ -7,7 +7,6 @@ policy that it does not find there.
 
 import os
 from functools import partial
-from importlib import import_module
 
 import numpy as np
 from joblib.externals.loky import ProcessPoolExecutor
@@ -57,8 +56,7 @@ def _play_once(experiments: list[Experiment]) -> None:
 
 
 def load_compiler() -> None:
-    """What a process otherwise does when it first plays a run."""
-    from numba.core.registry import cpu_target
+    """Do now what a process otherwise does when it first plays a run."""
+    from theory_check.bandits.engine.simd.compiler import load_registries
 
-    import_module("theory_check.bandits.engine.simd.compiler")
-    cpu_target.target_context.refresh()
+    load_registries()

@@ -72,3 +72,7 @@ class _MachineCode(NullCache):  # type: ignore[misc]
 
     def save_overload(self, signature: object, result: CompileResult) -> None:
         MACHINE_CODE.put(self._key(signature, result.target_context), dumps(result._reduce()))
+
+
+def load_registries() -> None:
+    cpu_target.target_context.refresh()
