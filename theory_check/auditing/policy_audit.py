@@ -169,6 +169,6 @@ def _report(results: Results, facts: Sequence[str]) -> dict[str, bytes]:
     values = {"results": results, "result": result, "findings": findings_of(result), "facts": facts}
     pages = {"README.md": fill("auditing/page.md.jinja", **values)}
     images = {path: draw(plot) for path, plot in all_plots(result).items()}
-    whole = web_page(result.claim.title, pages, images)
+    whole = web_page(result.claim.title, pages, lambda: images)
     texts = pages | {WEB_PAGE: whole, "results.json": results_json(results)}
     return images | {name: text.encode() for name, text in texts.items()}

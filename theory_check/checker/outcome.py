@@ -8,6 +8,9 @@ from typing import Any, Literal, Self
 
 from theory_check.checker.plots import Plot, Table
 
+COQ_PREMISES = "Terms and notation are as defined by:"
+"""In `Outcome.formal`, this line ends Coq's statements and begins what they all rest on."""
+
 
 class Verdict(StrEnum):
     PROVED = "proved"

@@ -12,7 +12,7 @@ from functools import cache, partial, wraps
 from typing import Any, TypeVar
 
 from theory_check.checker.check import Check, Control, Trial
-from theory_check.checker.outcome import Outcome, Verdict
+from theory_check.checker.outcome import COQ_PREMISES, Outcome, Verdict
 from theory_check.checker.provers.coq_build import Build, CoqFailure, CoqMissing, Development, build
 from theory_check.checker.provers.coq_session import Session, session
 from theory_check.checker.words import verbatim
@@ -89,7 +89,7 @@ def prove(
         setting="all values that meet the hypotheses",
         formal=[
             *(printed[name] for name in names),
-            "Terms and notation are as defined by:",
+            COQ_PREMISES,
             *_imports(development),
             "Axioms that the development uses:",
             *(axioms or ["none"]),

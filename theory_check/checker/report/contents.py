@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 from typing import TypeVar
 
@@ -53,13 +53,13 @@ def render(results: Results, jobs: int, use_cache: bool = False) -> dict[str, by
     formal = _formal_files(paper, [each.claim for each in results.claims])
     sources = {name: fill("source.md.jinja", name=name, text=text) for name, text in formal.items()}
     contents = fill("contents.md.jinja", pages=pages, sources=sources, **values)
-    images = dict(figures) | {path: png for path, (png, _) in maps.items()}
-    if limit:
-        trim(limit)
+    images = cache(lambda: dict(figures) | {path: png for path, (png, _) in maps.items()})
     svgs = {path: svg for path, (_, svg) in maps.items()}
     whole = web_page(one_line(paper.title), pages | sources, images, contents, svgs)
     texts = pages | formal | {"results.json": record, WEB_PAGE: whole}
-    return images | {name: text.encode() for name, text in texts.items()}
+    if limit:
+        trim(limit)
+    return images() | {name: text.encode() for name, text in texts.items()}
 
 
 def _drawn(

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
-from theory_check.checker.outcome import Outcome, Verdict, weakest
+from theory_check.checker.outcome import COQ_PREMISES, Outcome, Verdict, weakest
 from theory_check.checker.plots import Plot
 from theory_check.checker.results import BUILT_IN, CheckResult, ClaimResult, ControlResult
 
@@ -74,6 +75,19 @@ def measurements(result: ClaimResult) -> list[CheckResult]:
         for each in ranked_checks(result)
         if each.check.kind not in ("kernel", "cited") and each.verdict is not Verdict.NOT_RUN
     ]
+
+
+def coq_statements(check: CheckResult) -> list[str]:
+    """As Coq prints them, without what `coq_premises` gives once for the whole report."""
+    statements = takewhile(lambda line: line != COQ_PREMISES, check.outcome.formal)
+    return [each.removesuffix(": Prop").rstrip() for each in statements]
+
+
+def coq_premises(results: Iterable[ClaimResult]) -> list[str]:
+    """The imports and the axioms. They differ between checks only if some proof failed."""
+    checks = (check for result in results for check in result.kernel_checks)
+    blocks = ("\n".join(each.outcome.formal[len(coq_statements(each)) :]) for each in checks)
+    return list(dict.fromkeys(filter(None, blocks)))
 
 
 def real_controls(results: Iterable[ClaimResult]) -> list[ControlResult]:

@@ -37,7 +37,11 @@ def _png(figure: "Figure") -> bytes:
     canvas.draw()
     file = io.BytesIO()
     picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    picture.quantize(method=Image.Quantize.FASTOCTREE).save(file, "png")
+    picture = picture.quantize(method=Image.Quantize.FASTOCTREE)
+    palette = np.reshape(picture.getpalette() or (), (-1, 3)).astype(np.uint8)
+    palette[np.asarray(picture)[0, 0]] = 255  # the background, which the averaging made grey
+    picture.putpalette(palette.tobytes())
+    picture.save(file, "png")
     return file.getvalue()
 
 

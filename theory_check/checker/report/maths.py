@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
 
 from math_core import LatexError, LatexToMathML
@@ -17,8 +18,9 @@ _STACKED = ("mfrac", "munder", "mover", "munderover", "mtable")
 _LETTER, _NARROWEST_PIECE, _WIDEST_PIECE = 0.68, 2, 18  # in ems
 
 
+@lru_cache(4096)
 def mathml(tex: str, display: bool) -> str:
-    """The formula typeset, or as it was written if it cannot be read."""
+    """The formula typeset, or nothing if it cannot be read."""
     source = " ".join(tex.split("\n"))  # so that a backslash at the end of a line is a space
     if "\\\\" in source and r"\begin" not in source:
         source = rf"\begin{{gathered}}{source}\end{{gathered}}"
@@ -26,7 +28,7 @@ def mathml(tex: str, display: bool) -> str:
         text = _CONVERTER.convert_with_local_state(source, displaystyle=display)
         formula = fromstring(re.sub(r"&[A-Z]\w+;", lambda name: html.unescape(name[0]), text))
     except (LatexError, ParseError):
-        return f'<code class="tex">{html.escape(tex)}</code>'
+        return ""
     pieces = list(_pieces(formula))
     for piece in pieces:  # the style sheet shrinks a piece that is still too wide
         piece.attrib = {"displaystyle": str(display).lower(), "style": f"--ems:{_ems(piece):.0f}"}

@@ -4,7 +4,7 @@ import json
 import math
 import re
 import shlex
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -84,11 +84,11 @@ def _allowed(margin: Margin) -> str:
     return f"{_amount(margin, margin.least)} to {_amount(margin, margin.most)}"
 
 
-def _replay_commands(results: Results, names: Iterable[str]) -> str:
+def _replay_command(results: Results, name: str) -> str:
     paper, record = results.paper, shlex.quote((results.folder / "results.json").as_posix())
     options = [("--paper", paper.file), *(("--claims", file) for file in paper.claim_files)]
     own = "".join(f" {flag} {shlex.quote(Path(file).as_posix())}" for flag, file in options if file)
-    return "\n".join(f"python -m theory_check replay {record} {name}{own}" for name in names)
+    return f"python -m theory_check replay {record} {name}{own}"
 
 
 def _as_markdown(write: Callable[..., str]) -> Callable[..., Markup]:
@@ -132,6 +132,6 @@ _ENVIRONMENT.globals.update(
     conclusions=conclusions,
     error_rates=error_rates,
     evidence=evidence,
-    replay_commands=_replay_commands,
+    replay_command=_replay_command,
     versions=versions,
 )
