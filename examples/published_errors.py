@@ -23,15 +23,15 @@ paper = tc.Paper("published-errors", "Six published errors, and their repairs", 
 
 
 # Adam: A Method for Stochastic Optimization (ICLR 2015), at G∞ = 1.
-@paper.numeric("Kingma and Ba, Lemma 10.3", g=sequence(between(-1, 1), "T"))
+@paper.numeric("Kingma and Ba, Lemma 10.3", title="Adam's sum", g=sequence(between(-1, 1), "T"))
 def adam_sum(g):
     r"""If $|g_t| \le 1$, then $\sum_t |g_t|/\sqrt t \le 2\lVert g\rVert_2$."""
     return np.sum(abs(g) / sqrt(np.arange(1, len(g) + 1))), 2 * norm(g)
 
 
-@paper.numeric("Our repair", g=sequence(between(-1, 1), "T"))
+@paper.numeric("Our repair", title="That sum, with a logarithm", g=sequence(between(-1, 1), "T"))
 def adam_sum_repaired(g, T):
-    r"""By Cauchy and Schwarz, it holds with $\sqrt{1 + \log T}$ in place of 2."""
+    r"""For T terms, $\sum_t |g_t|/\sqrt t \le \sqrt{1 + \log T}\lVert g\rVert_2$."""
     return np.sum(abs(g) / sqrt(np.arange(1, T + 1))), sqrt(1 + log(T)) * norm(g)
 
 
@@ -44,18 +44,23 @@ def second_moments(g, beta):
 # Reddi, Kale and Kumar (On the Convergence of Adam and Beyond, 2018) showed that the proof fails.
 # This step uses only that each distance D_t to the optimum is bounded, so here they are free.
 STEPS = {"g": sequence(between(-1, 1)), "D": sequence(between(0, 1)), "beta": between(0.9, 0.999)}
+STEPS |= {"T": integers(1, 200)}
 
 
-@paper.numeric("Kingma and Ba, proof of Theorem 10.5", **STEPS, T=integers(1, 200))
+@paper.numeric("Kingma and Ba, proof of Theorem 10.5", title="Adam's telescoping sum", **STEPS)
 def adam_telescope(g, D, beta, T):
-    r"""If $w_t = \sqrt{t\hat v_t}$ and $D_t \le 1$, then $\sum_t D_t^2(w_t - w_{t-1}) \le w_T$."""
+    r"""Let $\hat v_t$ be Adam's second moment and $w_t = \sqrt{t\hat v_t}$. If each distance to the
+    optimum has $D_t \le 1$, then $\sum_t D_t^2(w_t - w_{t-1}) \le w_T$.
+    """
     w = sqrt(np.arange(1, T + 1) * second_moments(g, beta))
     return D**2 @ np.diff(w, prepend=0), w[-1]
 
 
-@paper.numeric("Reddi, Kale and Kumar's repair", **STEPS, T=integers(1, 200))
+@paper.numeric("Reddi, Kale and Kumar's repair", title="That sum, for AMSGrad", **STEPS)
 def adam_telescope_repaired(g, D, beta, T):
-    r"""This step holds for the running maximum of $\hat v_t$, which is the idea of AMSGrad."""
+    r"""Let $w_t = \sqrt{t\max_{s \le t}\hat v_s}$, as in AMSGrad. If each $D_t \le 1$, then
+    $\sum_t D_t^2(w_t - w_{t-1}) \le w_T$.
+    """
     w = sqrt(np.arange(1, T + 1) * np.maximum.accumulate(second_moments(g, beta)))
     return D**2 @ np.diff(w, prepend=0), w[-1]
 
@@ -67,15 +72,17 @@ def regret_and_bound(T, lam, delta):
 
 
 # Improved Regret of Linear Ensemble Sampling (NeurIPS 2024). Its Theorem 1 assumes λ ≥ 1.
-@paper.numeric("Lee and Oh, Theorem 2", T=integers(1), lam=positive)
+@paper.numeric(
+    "Lee and Oh, Theorem 2", title="A regret bound for every λ > 0", T=integers(1), lam=positive
+)
 def small_lambda(T, lam):
-    """For any λ > 0, the regret is within the bound. This is one problem, at δ = 0.05."""
+    """For any λ > 0, the regret on this one problem is within Theorem 2's bound at δ = 0.05."""
     return regret_and_bound(T, lam, 0.05)
 
 
-@paper.numeric("Our repair", T=integers(1), lam=between(1))
+@paper.numeric("Our repair", title="That counterexample, at λ ≥ 1", T=integers(1), lam=between(1))
 def small_lambda_repaired(T, lam):
-    """It holds for λ ≥ 1, which the paper's main result already assumes."""
+    """For λ ≥ 1, the same problem is no counterexample. The report on that paper proves more."""
     return regret_and_bound(T, lam, 0.05)
 
 
@@ -87,15 +94,18 @@ def squared_widths(x):
 
 
 # Stochastic Linear Optimization under Bandit Feedback (COLT 2008). Only t = 1 and 2 are affected.
-@paper.numeric("Dani, Hayes and Kakade, Lemma 9", x=sequence(sequence(between(-1, 1), "n"), "t"))
+ARMS = sequence(sequence(between(-1, 1), "n"), "t")
+
+
+@paper.numeric("Dani, Hayes and Kakade, Lemma 9", title="The elliptical potential bound", x=ARMS)
 def first_rounds(x, n, t):
-    r"""For all t, $\sum_{\tau \le t} \min(w_\tau^2, 1) \le 2n \ln t$."""
+    r"""In dimension n, the arms' widths have $\sum_{\tau \le t} \min(w_\tau^2, 1) \le 2n \ln t$."""
     return np.minimum(squared_widths(x), 1).sum(), 2 * n * log(t)
 
 
-@paper.numeric("A repair", x=sequence(sequence(between(-1, 1), "n"), "t"), t=integers(3))
+@paper.numeric("A repair", title="That bound, from t = 3 on", x=ARMS, t=integers(3))
 def first_rounds_repaired(x, n, t):
-    """It holds as printed for t ≥ 3."""
+    r"""For t ≥ 3, the widths have $\sum_{\tau \le t} \min(w_\tau^2, 1) \le 2n \ln t$."""
     return np.minimum(squared_widths(x), 1).sum(), 2 * n * log(t)
 
 
@@ -113,27 +123,33 @@ def shortfall(y, p, n, q):
 LAW = {"y": sequence(between(0), 3), "p": simplex(3), "n": integers(1, 4), "q": between(1.1, 4)}
 
 
-@paper.numeric("Duchi and Namkoong, Lemma 8", **LAW)
+@paper.numeric("Duchi and Namkoong, Lemma 8", title="The bias of a sample's q-norm", **LAW)
 def sample_norm(y, p, n, q):
-    r"""A sample's mean q-norm falls short by at most $2(1 - 1/q) \sqrt C n^{-1/(q∨2)}$."""
+    r"""Let $E Y^{2q} \le C^q E Y^q$. The q-norm of n samples is on average below that of Y by at
+    most $\sqrt C$ units, where a unit is $2(1 - 1/q) n^{-1/\max(q, 2)}$.
+    """
     found, C = shortfall(y, p, n, q)
     return found, sqrt(C)
 
 
-@paper.numeric("A repair", **LAW)
+@paper.numeric("A repair", title="That bias, with C in place of √C", **LAW)
 def sample_norm_repaired(y, p, n, q):
-    """C scales as Y does, so it needs C in place of √C."""
+    r"""Let $E Y^{2q} \le C^q E Y^q$. The q-norm of n samples is on average below that of Y by at
+    most C units, where a unit is $2(1 - 1/q) n^{-1/\max(q, 2)}$.
+    """
     return shortfall(y, p, n, q)
 
 
 # A useful variant of the Davis–Kahan theorem for statisticians, arXiv 1405.0680. It is a misprint.
-@paper.inequality("Yu, Wang and Samworth, equation (4)", c=between(-1, 1))
+@paper.inequality(
+    "Yu, Wang and Samworth, equation (4)", title="An identity for sin² 2θ", c=between(-1, 1)
+)
 def double_angle(c):
     """Two forms of sin² 2θ, for unit vectors with cos θ = c and squared distance 2 − 2c."""
     return Eq((2 * c) ** 2 * (1 - c**2), (s := 2 - 2 * c) * (2 - s) * (4 - s) / 4)
 
 
-@paper.inequality("A repair", c=between(-1, 1))
+@paper.inequality("A repair", title="That identity, with its missing square", c=between(-1, 1))
 def double_angle_repaired(c):
-    """The middle factor needs a square."""
+    """The same two forms of sin² 2θ, with the middle factor on the right squared."""
     return Eq((2 * c) ** 2 * (1 - c**2), (s := 2 - 2 * c) * (2 - s) ** 2 * (4 - s) / 4)

@@ -87,9 +87,8 @@ def test_a_right_sampler_that_only_chooses_passes_and_is_told_what_that_cannot_s
     assert (result.ok, result.findings) == (True, [])
     assert "Choices show only the direction of θ" in (tmp_path / "README.md").read_text("utf-8")
     for found in result.measured:
-        assert found == dict.fromkeys(
-            ["regret", "lints_regret"], pytest.approx(found["regret"], 0.2)
-        )
+        assert found.keys() == {"dim", "num_arms", "regret", "lints_regret"}
+        assert found["lints_regret"] == pytest.approx(found["regret"], 0.2)
 
 
 @slow

@@ -121,3 +121,9 @@ def test_runs_cannot_share_one_sampler():
 def test_bad_input_is_refused(changes, cause):
     with pytest.raises(ValueError, match=cause):
         tc.compare(**{"problem": PROBLEM, "policies": {"a": tc.LinTS()}, "horizon": 9, **changes})
+
+
+def test_a_policy_and_its_twin_are_seldom_said_to_change_places():
+    twins = {"one": tc.LinTS(), "other": tc.LinTS(1.001)}
+    answers = [tc.compare(PROBLEM, twins, 100, 30, seed).answer() for seed in range(20)]
+    assert sum("reverse" in each for each in answers) <= 1

@@ -24,17 +24,17 @@ def test_a_supported_law_reports_everything():
     upper = 0.00123 + massart(10_000, 0.01)
     assert shifted(0.00123) == Outcome(
         Verdict.SUPPORTED,
-        "The distribution function of 10,000 samples strays from the claimed one by 0.0012 at "
-        "most. The test allows 0.02.",
+        "In 10,000 samples, the Kolmogorov–Smirnov distance from the claimed law is 0.0012. The "
+        "test allows 0.02.",
         margin=Margin(
             pytest.approx(0.00123),
             most=0.02,
             limits=pytest.approx((0, upper)),
-            quantity="distance between the laws",
+            quantity="largest difference in probability",
         ),
         samples=10_000,
         closeness=pytest.approx(0.0615),
-        detects="a distribution function that is wrong by 0.038",
+        detects="a distance of 0.038",
         measured=pytest.approx({"distance": 0.00123, "upper": upper, "tolerance": 0.02}),
     )
     assert laws.detectable_distance(100, ALARM) == pytest.approx(
@@ -55,7 +55,7 @@ def test_the_verdict_changes_at_massarts_bands():
 
 def test_other_verdicts_explain_themselves():
     refuted = shifted(0.5)
-    assert refuted.summary.endswith("most. Luck cannot explain that.")
+    assert refuted.summary.endswith("is 0.5. That is too large to be chance.")
     assert refuted.witness == refuted.measured
     needed = 10_000 * (massart(10_000, 0.01) / 0.005) ** 2
     assert shifted(0.01).summary.endswith(f"tell. About {needed:,.0f} would settle it.")

@@ -40,8 +40,8 @@ def test_the_runs_are_the_fewest_that_leave_room_for_bad_luck(variation):
 def test_a_supported_exponent_reports_everything():
     assert exponents.exponent_at_most(Slope(0.5, 0.02, 0.44, 0.6, 80), 0.5, "T") == Outcome(
         Verdict.SUPPORTED,
-        "The measured exponent of T is 0.500. The claim allows 0.5, and the test adds 0.1 for "
-        "lower-order terms.",
+        "The measured exponent of T is 0.500. The claimed exponent is 0.5, and the test accepts "
+        "up to 0.6.",
         margin=Margin(
             0.5, most=0.6, limits=(0.44, 0.6), approximate=True, quantity="exponent of T"
         ),
@@ -60,7 +60,7 @@ def test_an_exponent_is_never_refuted():
     )
     astride = exponents.exponent_at_most(Slope(0.65, 0.02, 0.6, 0.8, 80), 0.5, "T")
     assert (astride.verdict, astride.rejects) == (Verdict.INCONCLUSIVE, False)
-    assert astride.summary.endswith("terms. At this slope about 720 runs would settle it.")
+    assert astride.summary.endswith("0.6. At this slope about 720 runs would settle it.")
     assert exponents.exponent_at_most(Slope(0.6, 0.02, 0.5, 0.7, 80), 0.5, "T").summary.endswith(
-        "terms."
+        "0.6."
     )

@@ -294,7 +294,7 @@ def test_lemmas_are_checks_of_a_larger_claim():
         (tail(at_most=0.1), lambda rng, runs, a: a, "a is not in the grid"),
         (tail(a=[1], at_most=0.1), lambda rng, runs: runs, "a is in the grid"),
         (tail(a=1, at_most=0.1), lambda rng, runs, a: a, "list of values"),
-        (tail(a=[1], at_most=lambda a: np.exp(-a)), lambda rng, runs, a: a, "functions from SymPy"),
+        (tail(a=[1], at_most=lambda a: np.exp(-a)), lambda rng, runs, a: a, "write sympy.exp"),
         (tail(at_most=0), lambda rng, runs: runs, "no number of runs"),
     ],
 )

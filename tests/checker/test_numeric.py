@@ -289,3 +289,12 @@ def test_lost_digits_refute_nothing_within_a_wide_range(sides):
 )
 def test_a_lemma_that_heads_for_a_violation_beyond_floats_is_not_supported(sides, verdict):
     assert judged(sides, x=positive).verdict == verdict
+
+
+@pytest.mark.parametrize("right", [lambda n: 16**n + 1, lambda n: 2 * 16**n])
+def test_integers_beyond_floats_are_evidence(right):
+    @numeric(n=integers(300, 1000))
+    def powers(n):
+        return 16**n, right(n)
+
+    assert tc.Claim("powers", "Powers", "", [powers]).check("quick").verdict == "supported"

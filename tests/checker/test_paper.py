@@ -58,7 +58,7 @@ def test_a_stored_check_replays_at_its_share_after_the_paper_has_grown(tmp_path,
     coins(tmp_path, 30)
     page = (out / "coin-0.md").read_text("utf-8")
     assert main(shlex.split(re.search(r"theory.check (replay .*)", page)[1])) == 0
-    assert "a chance of 5e-7" in capsys.readouterr().out
+    assert "confidence 1 − 5e-7" in capsys.readouterr().out
     assert main(["replay", str(out / "results.json"), "coin-0.statement"]) == 2
     assert "pass --paper" in capsys.readouterr().err
 

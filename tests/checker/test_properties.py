@@ -32,7 +32,7 @@ def test_a_search_reports_how_close_it_came():
         Verdict.SUPPORTED,
         "None of 6 examples broke it. In the worst case found, the left side was 25% of "
         "the right, and in a case built to be tight, 75%.",
-        margin=Margin(0.75, most=1, is_share=True, quantity="left side over right"),
+        margin=Margin(0.75, most=1, is_share=True, quantity="left side ÷ right side"),
         samples=6,
         closeness=0.75,
         blind_spot="A search can miss a violation outside its ranges, or in a small corner.",

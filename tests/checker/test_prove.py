@@ -163,7 +163,7 @@ def test_proofs_and_refutations_report_everything():
     )
     assert prove([rain >> wet, wet], rain, "all") == Outcome(
         Verdict.REFUTED,
-        "It fails at `rain = False`, `wet = True`, as rigorous evaluation confirms.",
+        "It fails at `rain = False`, `wet = True`. That was confirmed without rounding error.",
         "all",
         witness={"rain": "False", "wet": "True"},
         formal=["given  Implies(rain, wet)", "given  wet", "then   rain"],

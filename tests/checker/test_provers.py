@@ -54,7 +54,7 @@ def test_a_finite_list_is_supported_or_refuted():
         "It holds in all 3 cases.",
         "list",
         closeness=0.75,
-        blind_spot="Only these cases were tried: list.",
+        blind_spot="It tries no case outside its setting.",
     )
     assert holds_throughout({"zero": (0, 0)}, "").closeness is None
     assert holds_throughout(cases | {"wrong": (2 / 3, 1 / 3)}, "list") == Outcome(
@@ -91,7 +91,9 @@ def test_scalar_identities_report_everything():
         witness={"x": "2/3", "y": "3/4"},
         formal=["1  =  1", "y  =  x"],
     )
-    accident = identities([(3 * x, 2), (1, 1)], "")  # true at the sample value, and nowhere else
+    accident = identities(
+        [(9 * x**2, 4), (1, 1)], ""
+    )  # true at the sample values, and nowhere else
     assert (accident.verdict, accident.summary) == (
         Verdict.INCONCLUSIVE,
         "SymPy could not reduce the difference to zero.",
@@ -194,3 +196,8 @@ def test_an_identity_that_could_be_misread_is_refused():
         identities([(x * (1 / 3), x / 3)], "")
     with pytest.raises(ValueError, match="two different symbols"):
         identities([(x, sympy.Symbol("x"))], "")
+
+
+def test_an_identity_that_fails_only_for_negative_values_is_refuted():
+    real = sympy.Symbol("x", real=True)
+    assert identities([(sympy.sqrt(real**2), real)], "").witness == {"x": "-2/3"}

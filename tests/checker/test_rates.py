@@ -129,7 +129,7 @@ def test_a_limit_that_nothing_could_break_is_vacuous():
     )
     assert ceiling.summary.startswith("The claim allows a chance of 1 or more, so nothing")
     assert floor.summary.startswith("The claim needs no chance above 0, so nothing")
-    assert ceiling.detects == "no rate, in so few runs"
+    assert ceiling.detects == "nothing, in so few runs"
 
 
 def test_a_limit_too_small_to_sample_is_not_called_the_rate():
@@ -142,7 +142,7 @@ def test_a_limit_too_small_to_sample_is_not_called_the_rate():
 def test_an_inconclusive_verdict_says_how_many_runs_would_settle_it():
     assert math.log(0.01) / math.log(0.95) == pytest.approx(89.8, abs=0.1)
     summary = rates.at_most(Tally(0, 85), 0.05, ALARM, "").summary
-    assert summary.endswith("to tell. At this rate about 90 would settle it.")
+    assert summary.endswith("to tell. About 90 would settle it.")
     summary = rates.at_most(Tally(10**12, 2 * 10**12), 0.5, ALARM, "").summary
     assert summary.endswith(". The rate is on its limit, where no number of runs would settle it.")
     needed = int(rates.at_most(Tally(20, 100), 0.25, ALARM, "").summary.split()[-4])
@@ -242,7 +242,7 @@ def test_the_runs_for_a_small_floor_aim_at_half_of_it():
 @pytest.mark.parametrize("runs", range(200, 1000, 100))
 def test_a_printed_shortfall_is_rounded_to_one_that_is_caught(runs):
     printed = rates.at_least(Tally(runs, runs), 0.5, ALARM, "it held").detects
-    assert power(1 - float(printed.split()[-1]), 0.5, runs) >= 0.99
+    assert power(1 - float(printed.split()[-1].rstrip("%")) / 100, 0.5, runs) >= 0.99
 
 
 @pytest.mark.parametrize("hits", [999, 1000, 1001])

@@ -71,7 +71,7 @@ def test_support_needs_every_control_caught():
     assert missed.evidence == "a: A control got through: y. A control got through: z. a is proved."
     crashed = judge(claim(check("proved", control="inconclusive")))
     assert crashed.verdict == "inconclusive"
-    assert crashed.evidence.startswith("a: The control y gave no verdict. a is inconclusive. The c")
+    assert crashed.evidence.startswith("a: The control y was not caught. a is inconclusive. The c")
     assert (
         lacking.evidence
         == "a: This check has no control, so nothing shows that it can fail. a is supported."

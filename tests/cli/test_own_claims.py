@@ -43,7 +43,7 @@ def report(folder, line, *more):
             "C = claim(lambda trial, factor=0: square(trial, {0: 2}[factor]))",
             3,
             "inconclusive",
-            "three gave no",
+            "three was not",
         ),
         (
             "C = claim(lambda trial, **_: tc.lemmas.probability_at_most(trial, [True], 0.5, ''))",

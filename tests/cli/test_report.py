@@ -47,14 +47,12 @@ def test_workers_and_other_claims_change_nothing(report, tmp_path):
     assert "partial" in (tmp_path / "README.md").read_text(encoding="utf-8")
 
 
-def test_the_commands_on_a_page_repeat_its_checks(report, monkeypatch, capsys):
+def test_the_command_on_a_page_repeats_its_check(report, monkeypatch, capsys):
     monkeypatch.chdir(report.parents[1])
     page = (report / "hoeffding.md").read_text(encoding="utf-8")
-    commands = re.findall(r"^python -m theory_check (.*)$", page, re.MULTILINE)
-    assert [main([*shlex.split(command), "--jobs=1"]) for command in commands] == [0] * len(
-        commands
-    )
-    assert capsys.readouterr().out.count("exactly what the report recorded") == len(commands) - 1
+    (command,) = re.findall(r"^python -m theory_check (.*)$", page, re.MULTILINE)
+    assert main([*shlex.split(command), "--jobs=1"]) == 0
+    assert "exactly what the report recorded" in capsys.readouterr().out
 
 
 def test_replay_notices_a_record_that_it_cannot_repeat(report, tmp_path, capsys):
@@ -117,7 +115,7 @@ def test_a_page_says_what_was_not_tested_at_the_users_problem(tmp_path):
     page = (tmp_path / "linucb-regret.md").read_text("utf-8")
     assert "of θ\\* (at δ = 0.05) |" in page
     assert "with probability ≤ 2δ (not at your problem)" in page
-    assert re.search(r"A fixed radius of 1.*\(at δ = 0.05\)", page)
+    assert re.search(r"confidence radius of 1.*\(at δ = 0.05\)", page)
 
 
 def test_a_terminal_without_greek_still_gets_its_answer():

@@ -89,7 +89,10 @@ def _test_lag(
     if not learnt:
         return Outcome(Verdict.VACUOUS, "No reward changed what the policy did.")
     if all(at == n + -n % batch for n, at in learnt.items()):
-        return Outcome(Verdict.SUPPORTED, "Each reward that was followed took effect on time.")
+        return Outcome(
+            Verdict.SUPPORTED,
+            "Every reward that we tracked changed the policy when it should have.",
+        )
     if size := _batch_of(learnt):
         summary = (
             f"It learns {_every(size)}, so the other checks assume that. If this lag is meant, "
@@ -138,7 +141,10 @@ class _Session:
         outcome = guarantee(self.subject, self.pins, self.problems, self.root.branch("play"))
         statement = "Its regret beside that of LinTS"
         if not self.only_chooses:
-            statement = "Its radius γ and optimism p, and the bound that Theorem 2 gives for them"
+            statement = (
+                "Its radius γ and optimism p, and the bound that Lee and Oh's Theorem 2 gives "
+                "for them"
+            )
         self.checks.append(
             Check("guarantee", "monte-carlo", statement, lambda trial: outcome, false_alarm=0)
         )

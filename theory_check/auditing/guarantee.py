@@ -123,7 +123,13 @@ def _measure(
     ]
     series[1] = replace(series[1], style="rings")  # which cannot hide the same values
     return (
-        measured | {"regret": regret.value, "lints_regret": lints.value},
+        measured
+        | {
+            "dim": sizes.dim,
+            "num_arms": sizes.num_arms,
+            "regret": regret.value,
+            "lints_regret": lints.value,
+        },
         {"problem": str(scenario), **cells, "regret": str(regret), "LinTS's regret": str(lints)},
         Plot(f"Regret at {scenario}", "round", "mean regret", series),
     )
@@ -139,18 +145,21 @@ def guarantee(
     summary = "The radius γ and optimism p need θ, so Theorem 2's bound is not computed."
     if "bound" in measured[0]:
         caption += (
-            f" With 99% confidence, γ holds throughout {1 - DELTA:.0%} of runs, and p at all the "
-            f"{FROZEN_RUNS * len(FROZEN_ROUNDS)} frozen histories."
+            f" With 99% confidence, θ stays within the radius γ of θ* in {1 - DELTA:.0%} of runs, "
+            "and a draw is optimistic with probability at least p after each of "
+            f"{FROZEN_RUNS * len(FROZEN_ROUNDS)} fixed histories."
         )
         summary = (
-            "These figures hold for the problems and histories tried, not for all, so the bound is "
-            "what Theorem 2 would give if they held everywhere. A bound above 2ST says nothing."
+            "These figures hold for the problems and histories tried, not for all, so the bound "
+            "is what Theorem 2 would give if they held everywhere. A bound says nothing if it is "
+            "above 2ST, the largest regret possible."
         )
     sizes = f"T = {ROUNDS}, σ = 1, δ = {DELTA}, {RUNS} runs"
     return Outcome(
         Verdict.ILLUSTRATION,
         summary,
-        setting=f"{sizes}, scale β_T and {MEMBERS} members unless pinned",
+        setting=f"{sizes}, by default at Lee and Oh's scale β_T, and with {MEMBERS} members for "
+        "an ensemble",
         samples=RUNS * len(played),
         measured={"problems": measured},
         exhibits=[Table(caption, list(rows[0]), [list(row.values()) for row in rows]), *plots],

@@ -132,7 +132,9 @@ def fresh(trial: Trial, seen: Observations) -> Outcome:
             causes = ["the policy is an ensemble, with `setup.members` members"]
         found = f"{each.members:,} draws have only {counted(each.found, 'distinct value')}"
         failures.append((each.probe, Departure(0, found, causes)))
-    return _earliest(failures, f"At each history, {percent(_LEAST_DISTINCT)} or more differ.")
+    return _earliest(
+        failures, f"After each history, at least {percent(_LEAST_DISTINCT)} were distinct."
+    )
 
 
 @aspect("There are m members", ensemble=wrong.ClonedStreams)
@@ -350,7 +352,7 @@ def _extremes(values: Array) -> Departure:
     seen = (
         f"{percent(hits[place] / len(values))} of the draws are "
         f"{'within' if is_near else 'beyond'} {number(np.append(near, far)[place], 2)} standard "
-        f"deviations of their centre, against {percent(expected[place])}"
+        f"deviations of their mean, where {percent(expected[place])} should"
     )
     return Departure(chance, seen, causes)
 
@@ -400,7 +402,7 @@ def _each_member(draws: Draws) -> Departure:
 
 
 @aspect(
-    "The noise has the named law",
+    "The noise has the right distribution, which is Gaussian unless another is named",
     independence,
     mean,
     variance,

@@ -61,7 +61,11 @@ def _mistaken_laws(history: History) -> Iterator[tuple[str, Array, Array]]:
     }.items():
         covariance = np.linalg.pinv(wrong_gram)
         yield from [(name, covariance @ moment, covariance), (name, estimate, covariance)]
-    yield "θ̂ is that of one update earlier", earlier.estimate, np.linalg.inv(earlier.gram)
+    yield (
+        "θ̂ and V are both those of one update earlier",
+        earlier.estimate,
+        np.linalg.inv(earlier.gram),
+    )
     twice = np.linalg.inv(gram + data)
     yield "each update is counted twice", 2 * twice @ moment, twice
     for discount in (0.9, 0.95, 0.98, 0.99, 0.995, 0.999):

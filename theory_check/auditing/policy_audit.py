@@ -43,7 +43,9 @@ class Audit:
     findings: Sequence[str]
     """For each fault: what was expected, what was seen, where, and the likely cause."""
     measured: Sequence[Mapping[str, float]]
-    """For each problem played: regret, lints_regret and, given θ, radius, optimism and bound."""
+    """For each problem played: dim, num_arms, regret, lints_regret and, given θ, radius, optimism
+    and bound.
+    """
 
     @property
     def ok(self) -> bool:
@@ -67,7 +69,9 @@ class Finding:
         if causes := _causes(self.result):
             sentences.append(f"Likely cause: {', or '.join(causes[:2])}.")
         if self.others:
-            sentences.append(f"Other checks that fail, perhaps from this: {listed(self.others)}.")
+            sentences.append(
+                f"These checks also fail, perhaps for the same reason: {listed(self.others)}."
+            )
         return " ".join(sentences)
 
     def __str__(self) -> str:

@@ -116,11 +116,14 @@ class Comparison(Exportable, Mapping[str, Runs]):
         Stuck runs keep losing at their late rate, and the regret of the rest grows as √T. Without
         a fixed list of arms nothing tells them apart, so every run keeps its late rate.
         """
+        return float(self._each_projected(name, horizon).mean())
+
+    def _each_projected(self, name: str, horizon: int) -> Array:
         runs, now = self[name], self.horizon
         slowing = now * ((horizon / now) ** 0.5 - 1) / (2 - 2**0.5)
         is_steady = True if runs.stuck is None or self.problem.arms is None else runs.stuck
         more = self.late[name] * np.where(is_steady, horizon - now, slowing)
-        return float((runs.regret + more).mean())
+        return np.asarray(runs.regret + more)
 
     def answer(self) -> str:
         sentences = [*map(self._ranking, list(self)[1:]), *self._reversals()]
@@ -145,7 +148,8 @@ class Comparison(Exportable, Mapping[str, Runs]):
         curves = {name: np.array([self.projected(name, far) for far in horizons]) for name in self}
         for name, rival in permutations(self, 2):
             lead = curves[rival] - curves[name]
-            if lead[0] > 0 > lead[-1]:
+            last = (self._each_projected(each, horizons[-1]) for each in (rival, name))
+            if lead[0] > 0 > mean_of(np.subtract(*last)).high:  # and not by luck
                 yield (
                     f"{verbatim(name)} is ahead of {verbatim(rival)} but keeps losing, so their "
                     f"ranking is likely to reverse by round {horizons[np.argmax(lead < 0)]:,}."

@@ -194,12 +194,13 @@ class Sweep(Exportable, Mapping[int, Runs]):
                 f"{number(self.long_ratios[self.choice], 2)} after {later}."
             )
             if len(held) > 1:
-                text += f" So did {held[0]}, but one more stuck run would have undone that."
+                text += f" So did {held[0]}, but it would not have if one more run had been stuck."
             return text
         if held:
             return (
-                f"No size is recommended yet. {held[0]} stayed {aim} for {later}, but one more "
-                "stuck run would have undone that. Add a size twice as large, or more runs."
+                f"No size is recommended yet. {held[0]} stayed {aim} for {later}, but it would "
+                "not have if one more run had been stuck. Add a size twice as large, or more "
+                "runs."
             )
         return f"No size is recommended: none stayed {aim} for {later}. Try other sizes or scales."
 

@@ -24,7 +24,7 @@ _NAMES = {
     "error": "‖θ_t − θ*‖_V",
     "ridge_error": "the ridge estimate's distance from θ*",
     "width": "‖X_t‖_{V⁻¹}",
-    "counting_fraction": "the share of members that count",
+    "counting_fraction": "the share of good members",
     "radius": "the furthest member's ‖θʲ − θ*‖_V",
     "observed": "the quantity",
 }

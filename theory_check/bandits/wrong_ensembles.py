@@ -66,14 +66,14 @@ class PriorWithoutLam(Wrong):
 
 
 class PriorWithInverseLam(Wrong):
-    """W with variance s²/λ, which is that of W/λ"""
+    """W/λ is used in place of W"""
 
     def initial(self, count: int) -> Array:
         return super().initial(count) / self.lam
 
 
 class InverseStartsAtLam(Wrong):
-    """λ for 1/λ in the prior: V⁻¹ starts at λI"""
+    """V⁻¹ starts at λI in place of I/λ"""
 
     def __init__(self, description: Ensemble, dim: int, rng: np.random.Generator) -> None:
         super().__init__(description, dim, rng)
@@ -102,7 +102,7 @@ class NoRewardPerturbation(Wrong):
 
 
 class UniformForNormal(Wrong):
-    """rand for randn in the reward perturbation"""
+    """Z is uniform on [0, s], and not Gaussian"""
 
     def rewards(self, count: int) -> Array:
         return self.right.scale * self.rng.random(count)
@@ -133,7 +133,7 @@ class ReseededEachRound(Wrong):
 
 
 class LoopOverDimension(Wrong):
-    """Only the first d of the K arms are perturbed"""
+    """Only the first d arms have their rewards perturbed"""
 
     seen: tuple[bytes, ...] = ()
     perturbed = True
@@ -195,7 +195,7 @@ class LastNeverSelected(Wrong):
 
 
 class RoundedSelection(Wrong):
-    """Rounding halves the share of the first and last members"""
+    """The first and last members are selected half as often"""
 
     def choose(self, rounds: int) -> int:
         return round(self.rng.uniform(0, self.members - 1))

@@ -107,7 +107,8 @@ class Outcome:
     """Tables and further plots for the page."""
     margin: Margin | None = None
     eased: str = ""
-    """In a few words, how the question that was tested is cheaper than the check's statement."""
+    """In a few words, how what was tested differs from the statement: it is cheaper, or a control.
+    """
     reason: Literal["", "over-budget", "code-at-fault"] = ""
     """Why there is no verdict, where a report must tell this cause from others."""
 

@@ -53,7 +53,7 @@ class CheckResult:
         if not self.controls:
             return "This check has no control, so nothing shows that it can fail."
         return " ".join(
-            f"The control {each.control.id} gave no verdict. {each.outcome.summary.rstrip('.')}."
+            f"The control {each.control.id} was not caught. {each.outcome.summary.rstrip('.')}."
             if each.outcome.verdict is Verdict.INCONCLUSIVE
             else f"A control got through: {each.control.id}."
             for each in self.controls

@@ -19,7 +19,7 @@ def outward(value: float, rounding: str = ROUND_CEILING, digits: int = 3) -> flo
 
 
 def percent(share: float, digits: int = 2) -> str:
-    return f"{number(100 * share, digits if abs(share) < 0.995 else 3)}%"
+    return f"{number(100 * share, digits if abs(share) < 0.995 else max(digits, 3))}%"
 
 
 def chance(share: float) -> str:

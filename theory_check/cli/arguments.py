@@ -150,7 +150,9 @@ def _add_audit(audit: argparse.ArgumentParser) -> None:
         help="it learns after every N updates (default 1)",
     )
     _add_out(audit, "reports/audit")
-    audit.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")
+    audit.add_argument(
+        "--seed", type=integer, default=0, metavar="N", help="random seed (default 0)"
+    )
     audit.add_argument(
         "--timeout",
         type=float,
@@ -166,7 +168,8 @@ def _add_audit(audit: argparse.ArgumentParser) -> None:
         "--perturbation",
         default="gaussian",
         metavar="LAW",
-        help="of its ensemble's perturbations: gaussian (default), rademacher, uniform or binomial",
+        help="the distribution of an ensemble's perturbations: gaussian (default), rademacher, "
+        "uniform or binomial",
     )
     pins.add_argument("--dim", type=integer, metavar="D", help="must agree with the file of --arms")
     _add_arms(audit, "CSV, .xlsx or array file, one arm in each row, or the word orthonormal")
@@ -191,7 +194,13 @@ def _add_play(parser: argparse.ArgumentParser, out: str) -> None:
     add("--scale", type=float, metavar="X", help="perturbation scale of every policy that has one")
     add("--lam", type=float, metavar="X", help="ridge parameter of every policy")
     add("--sigma", type=float, default=1, metavar="X", help="scale of the reward noise (default 1)")
-    add("--noise", default="gaussian", metavar="LAW", help="noise distribution (default gaussian)")
+    add(
+        "--noise",
+        default="gaussian",
+        metavar="LAW",
+        help="distribution of the reward noise: gaussian (default), rademacher, uniform, "
+        "binomial, student or cauchy",
+    )
     add("--seed", type=integer, default=0, metavar="N", help="random seed (default 0)")
     add("--jobs", type=integer, default=2, metavar="N", help="worker processes (default 2)")
     _add_out(parser, out)
@@ -204,8 +213,8 @@ def _add_compare(compare: argparse.ArgumentParser) -> None:
         type=_quotable,
         nargs="+",
         metavar="POLICY",
-        help="FILE.py:FACTORY, or a built-in one such as Ensemble; if none is built in, LinTS and "
-        "LinUCB are added",
+        help="FILE.py:FACTORY, or a built-in one such as Ensemble, LinTS, LinPHE or LinUCB; if "
+        "you name only your own, LinTS and LinUCB are added",
     )
     compare.add_argument(
         "--members", type=integer, default=8, metavar="M", help="ensemble size (default 8)"
@@ -257,16 +266,19 @@ def command_line() -> argparse.ArgumentParser:
         "--profile",
         choices=("quick", "default", "full"),
         default="default",
-        help="how many samples and studies; a larger one detects smaller errors, and takes longer",
+        help="how many samples and experiments; a larger one detects smaller errors, and takes "
+        "longer (the default is default)",
     )
     report.add_argument(
         "--only",
         action="append",
         default=[],
         metavar="ID",
-        help="run this claim or study; may be repeated",
+        help="run this claim or experiment; may be repeated",
     )
-    report.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")
+    report.add_argument(
+        "--seed", type=integer, default=0, metavar="N", help="random seed (default 0)"
+    )
     report.add_argument(
         "--budget", type=float, metavar="MINUTES", help="size the checks to end in about this time"
     )
@@ -276,7 +288,7 @@ def command_line() -> argparse.ArgumentParser:
     )
     _add_setting(
         report,
-        "Any of these replaces the profile's problems by one: d = 2, K = 2, T = 100 unless given.",
+        "Give any of these to check one problem of your own. By default d = 2, K = 2 and T = 100.",
         required=False,
     )
     _add_arms(report, "CSV, .xlsx or array file, one arm in each row")
@@ -288,10 +300,10 @@ def command_line() -> argparse.ArgumentParser:
     _add_sweep(commands.add_parser("sweep", help="find how many members an ensemble needs"))
 
     replay = commands.add_parser("replay", help="repeat one check of a report", epilog=EXIT_STATUS)
-    replay.add_argument("results", type=Path, metavar="RESULTS.json")
-    replay.add_argument("check", metavar="CHECK", help="its id in the report")
+    replay.add_argument("results", type=Path, metavar="RESULTS.json", help="in the report's folder")
+    replay.add_argument("check", metavar="CHECK", help="the check's id, such as my-lemma.statement")
     _add_work_limits(replay)
-    _add_paper(replay, "the one that the report names")
+    _add_paper(replay, "the report's, unless that is your own file")
     _add_claims(replay)
 
     bounds = commands.add_parser("bounds", help="print the paper's constants for a problem")
@@ -300,9 +312,15 @@ def command_line() -> argparse.ArgumentParser:
 
     calibrate = commands.add_parser("calibrate", help="measure how often the statistical tests err")
     calibrate.add_argument(
-        "--repeats", type=integer, default=4000, metavar="N", help="of each test (default 4000)"
+        "--repeats",
+        type=integer,
+        default=4000,
+        metavar="N",
+        help="how many times to repeat each test (default 4000)",
     )
-    calibrate.add_argument("--seed", type=integer, default=0, metavar="N", help="default 0")
+    calibrate.add_argument(
+        "--seed", type=integer, default=0, metavar="N", help="random seed (default 0)"
+    )
 
-    _add_paper(commands.add_parser("list", help="list a paper's claims and studies"))
+    _add_paper(commands.add_parser("list", help="list a paper's claims and experiments"))
     return parser

@@ -12,13 +12,19 @@ from theory_check.checker.words import counted, number
 from theory_check.cli.options import announce, given_arms, given_theta, named_in_file
 from theory_check.cli.work import exit_status
 
+_CLAIMS = {
+    None: "it keeps to the interface",
+    "thompson": "it is Thompson sampling",
+    "ensemble": "it is ensemble sampling",
+}
+
 
 def run(options: Namespace) -> int:
     orthonormal = str(options.arms) == "orthonormal"
     options.arms = None if orthonormal else options.arms
     given = given_arms(options)
     if options.dim is not None and not given:
-        raise InputError("to pin d, give the arms themselves with --arms FILE")
+        raise InputError("--dim needs the arms themselves: add --arms FILE")
     arms = given.arms if given else "orthonormal" if orthonormal else None
     pins = Pins.checked(
         arms, options.lam, options.scale, options.members, options.perturbation, options.batch
@@ -32,13 +38,15 @@ def run(options: Namespace) -> int:
     for finding in result.findings:
         print(finding, end="\n\n")
     for each in result.measured:
-        line = f"Played: regret {number(each['regret'])}, LinTS's {number(each['lints_regret'])}."
-        if "radius" in each:
-            line += f" Radius γ ≤ {number(each['radius'])}, optimism p ≥ {each['optimism']:.2g}."
-        print(line)
+        print(
+            f"For comparison only: at d = {each['dim']} with {each['num_arms']} arms, its mean "
+            f"regret was {number(each['regret'])}, and LinTS's was {number(each['lints_regret'])}."
+        )
     if options.law and any("radius" not in each for each in result.measured):
         print(BLIND_SPOT)
-    subject = f"The law {options.law}" if options.law else "With no --law, only the interface"
-    print(f"{subject} is {result.verdict}: {counted(len(result.findings), 'finding')}.")
+    findings = counted(len(result.findings), "finding")
+    print(f"The claim that {_CLAIMS[options.law]} is {result.verdict}: {findings}.")
+    if not options.law:
+        print("To test its distribution too, add --law thompson or --law ensemble.")
     print(f"Open {options.out / 'index.html'}, or README.md beside it.")
     return exit_status([Verdict(result.verdict)])

@@ -58,10 +58,9 @@ ENDLESS = (
     "measurable events, but Coq does not combine the two."
 )
 SUB_GAUSSIAN = "The paper's “σ²-subGaussian” is read as σ-sub-Gaussian, as in its proofs."
-INFIMUM = "Coq confirms Theorem 2's bound, but by another argument than Appendix B's."
+INFIMUM = "Coq uses Theorem 2, which it proves by another argument than Appendix B's."
 UP_TO_1000 = (
-    "For T ≤ 1000, Coq's proof of the regret bound uses only that the bound is above 2ST, which "
-    "no regret can exceed."
+    "For T ≤ 1000 the regret bound is trivial, since it is above 2ST. Coq's proof uses that."
 )
 SHORT_RUNS = (
     "The paper's proof assumes δ/T ≤ p_N/2, and Coq's does not. Where that fails, the probability "

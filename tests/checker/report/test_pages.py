@@ -76,10 +76,10 @@ def test_a_summary_leads_to_every_page_of_a_long_paper(written, claim):
 @pytest.mark.parametrize(
     ("lemma", "theorem", "opening"),
     [
-        (1, 1, "Theorem 2 passed its tests, but this run did not prove it.** It and its lemmas "
-               "passed all 6 checks"),
-        (50, 1, "Theorem 2 passed its tests, but this run did not prove it.** It and its lemmas "
-                "passed 3 of 6 checks"),
+        (1, 1, "Theorem 2 passed its tests, but this run did not prove it.** This result and its "
+               "lemmas passed all 6 checks"),
+        (50, 1, "Theorem 2 passed its tests, but this run did not prove it.** This result and its "
+                "lemmas passed 3 of 6 checks"),
         (1, 500, "Theorem 2 is refuted.** The check"),
         (500, 1, "This run could not settle Theorem 2.** It rests on what this run refuted: "
                  "[Lemma 1](lemma.md)"),
@@ -98,7 +98,7 @@ def test_a_report_names_only_its_own_paper_and_what_it_trusts(written, claim):
     prose = " ".join(page for name, page in pages.items() if name.endswith(".md"))
     assert not re.search(r"Lee|ensemble|\barms?\b|regret|Theorem 1|Coq", prose)
     assert "Taken on trust: [Theorem D.2]" in unfolded(pages["README.md"])
-    assert re.search("1% chance .* 1e-6", unfolded(pages["README.md"]))
+    assert re.search("at most 1%.* 1e-6", unfolded(pages["README.md"]))
 
 
 def test_a_claims_page_has_its_numbers_in_a_table(written, claim):

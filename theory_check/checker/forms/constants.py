@@ -23,7 +23,6 @@ Values: TypeAlias = Mapping[str, sympy.Expr]
 
 _FACTORS = (1.25, 2, 4, 16, 1000)
 _RESOLUTION = 0.02
-_SHARP = 0.09
 
 
 def exactly(value: object, what: str) -> sympy.Expr:
@@ -107,10 +106,10 @@ def controls_for(constants: Mapping[str, Constant], otherwise: str) -> list[Cont
     return [
         Control(
             "constant" if len(constants) == 1 else f"constant-{place}",
-            f"The constant {verbatim(f'{name} = {each.value}')}, moved until the statement fails",
+            f"A wrong value for the constant {verbatim(name)}",
             {"tighten": name},
         )
-        for place, (name, each) in enumerate(constants.items(), 1)
+        for place, name in enumerate(constants, 1)
     ] or [Control("tighter", otherwise, {"tighten": ""})]
 
 
@@ -118,8 +117,14 @@ def first_refuted(attempts: Iterable[tuple[str, Outcome]], advice: str) -> Outco
     """A control's outcome, from named attempts that begin with the nearest to the statement."""
     for change, outcome in attempts:
         if outcome.verdict is Verdict.REFUTED:
-            return outcome.having(summary=f"With {change}: {outcome.summary}", plot=None)
-    return Outcome(Verdict.INCONCLUSIVE, f"No change that was tried made it fail. {advice}")
+            return outcome.having(
+                summary=f"With {change}: {outcome.summary}", plot=None, eased=change
+            )
+    return Outcome(
+        Verdict.INCONCLUSIVE,
+        "The statement held after every change that was tried, so nothing shows that the test "
+        f"can fail. {advice}",
+    )
 
 
 def setting_of(name: str, value: sympy.Expr) -> str:
@@ -166,11 +171,9 @@ def _edge(
 
 
 def _sharpness(name: str, stated: sympy.Expr, failing: Sequence[float]) -> str:
-    subject = f"The constant {verbatim(f'{name} = {stated}')}"
+    """What was seen, and no more: a test at a few sizes cannot show that a constant is the best."""
+    subject = f"the constant {verbatim(f'{name} = {stated}')}"
     if not failing:
-        return f"{subject} was moved both ways, and no value was found to fail."
-    nearest = min(failing, key=lambda value: abs(value - float(stated)))
-    fails = f"the statement fails with {setting_of(name, nearest)}"
-    if abs(nearest / float(stated) - 1) <= _SHARP:
-        return f"{subject} is at or near the best possible: {fails}."
-    return f"{subject} might be improved: {fails}, but the values tried in between did not fail."
+        return f"The test passed at every other value that was tried for {subject}."
+    ways = [f"{'lowered' if each < stated else 'raised'} to {number(each)}" for each in failing]
+    return f"The test first fails when {subject} is {' or '.join(ways)}."

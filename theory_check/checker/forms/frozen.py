@@ -13,6 +13,7 @@ import io
 import pickle
 import sys
 import sysconfig
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from numbers import Number
@@ -46,6 +47,14 @@ class Freezer:
         """The numbers that the copied functions take from outside."""
         self.functions: list[FunctionType] = []
         self._copies: dict[int, tuple[Any, Any]] = {}
+
+    def source(self) -> list[str]:
+        """What is checked: the function, the user's functions that it calls, and their numbers."""
+        blocks = ["\n".join(f"{name} = {value!r}" for name, value in self.numbers.items())]
+        for function in self.functions[::-1]:
+            with suppress(OSError):
+                blocks.append(textwrap.dedent(inspect.getsource(function)).rstrip())
+        return "\n\n".join(filter(None, dict.fromkeys(blocks))).splitlines()
 
     def __call__(self, value: Any) -> Any:
         if id(value) in self._copies:

@@ -40,7 +40,7 @@ def inequality(*misplaced: object, **ranges: Range) -> Callable[[Callable[..., o
             "property" if has_arrays else "smt",
             f"${shown}${where(constants)}",
             Searched(formula, constants),
-            controls_for(constants, "The inequality, tightened until it fails"),
+            controls_for(constants, "A bound that is too tight"),
             cost=lambda trial: Cost(trial.size(1, 3, 15) * (1 + len(constants)), divisible=False),
             display=displayed(function, lead, shown),
         )

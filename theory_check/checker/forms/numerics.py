@@ -2,7 +2,6 @@
 
 import inspect
 import math
-import textwrap
 import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
@@ -23,7 +22,7 @@ from theory_check.checker.forms.constants import Values, constants_of, controls_
 from theory_check.checker.forms.frozen import Freezer
 from theory_check.checker.forms.lemma import ExcludedError, Lemma, name_of
 from theory_check.checker.forms.ranges import Numbers, Range, ranges_of
-from theory_check.checker.forms.searched import Searched, domain_of
+from theory_check.checker.forms.searched import Searched
 from theory_check.checker.outcome import Outcome, Verdict
 from theory_check.checker.provers.exhaustive import ROUNDING
 from theory_check.checker.search import effort, rounding
@@ -62,22 +61,21 @@ def numeric(*misplaced: object, **ranges: Range) -> Callable[[Callable[..., obje
         except InputError as error:
             raise InputError(f"{function.__name__}: {error}") from error
         test = unnamed.Least(statement, hidden) if hidden else Searched(statement, constants)
-        controls = controls_for(constants, "The inequality, tightened until it fails")
+        controls = controls_for(constants, "A bound that is too tight")
         if hidden:
             controls = [
                 Control("tighter", "A value for the constant that is too tight", {"tighten": ""})
             ]
-        lead = f"For {domain_of(statement.ranges)}{where(constants)}"
-        if hidden:
-            lead += f", and some value of {listed(hidden)}"
+        some = f", for some value of {listed(hidden)}" if hidden else ""
         return NumericLemma(
             name,
             "property",
-            f"Each side that {function.__name__} returns is at most the next",
-            _WithSource(test, _source(freezer)),
+            f"The inequality that {function.__name__} computes",
+            _WithSource(test, freezer.source()),
             controls,
             cost=lambda trial: Cost(trial.size(2, 6, 30) * (1 + len(constants)), divisible=False),
-            display=inspect.getdoc(function) or f"{lead}, each side below is at most the next.",
+            display=inspect.getdoc(function)
+            or f"Each side that is returned below is at most the next{some}{where(constants)}.",
             function=statement.function,
         )
 
@@ -109,15 +107,6 @@ def loewner(lesser: ArrayLike, greater: ArrayLike) -> tuple[Floats, Floats]:
     size = np.max(abs(a) + abs(b), axis=(-2, -1))[..., None] * a.shape[-1]
     is_clear = (gaps > rounding.LAST_DIGITS * size) | (gaps < -ROUNDING * size)
     return left, left + np.where(is_clear, gaps, 0)
-
-
-def _source(freezer: Freezer) -> list[str]:
-    """What is checked: the function, the user's functions that it calls, and their numbers."""
-    blocks = ["\n".join(f"{name} = {value!r}" for name, value in freezer.numbers.items())]
-    for function in freezer.functions[::-1]:
-        with suppress(OSError):
-            blocks.append(textwrap.dedent(inspect.getsource(function)).rstrip())
-    return "\n\n".join(filter(None, dict.fromkeys(blocks))).splitlines()
 
 
 @dataclass(frozen=True)
@@ -200,7 +189,7 @@ class _Sides:
             return self._rows(self._chain(example))
 
     def _rows(self, chain: Sequence[Any]) -> tuple[Floats, Floats]:
-        pairs = [*pairwise(map(_floats, chain))]
+        pairs = [[*map(_floats, _in_range(*pair))] for pair in pairwise(chain)]
         for a, b in pairs:
             if (
                 a.shape != b.shape
@@ -242,6 +231,8 @@ class _Sides:
                 return max(found, key=lambda seen: seen.score)
         if (held := scores[scores < -_TIE]).size:
             return Seen(Status.HOLDS, float(held.max()))
+        if any(_are_exact(a, b) and a < b for a, b in pairwise(chain)):
+            return Seen(Status.HOLDS, -_TIE)  # by less than a float can show
         if _OUT_OF_RANGE & {*faults}:
             return self._beyond_floats(example)
         is_zero = not (left.any() or right.any())  # math.exp underflows with no fault
@@ -353,10 +344,20 @@ class _Sides:
         return effort.work_of(call), is_met
 
 
+def _are_exact(*sides: object) -> bool:
+    return all(isinstance(each, int | Fraction) for each in sides)
+
+
+def _in_range(left: Any, right: Any) -> tuple[Any, Any]:
+    """Exact sides that floats cannot hold are both divided by the larger."""
+    size = max(abs(left), abs(right)) if _are_exact(left, right) else 0
+    return (left / size, right / size) if size and not 1e-300 < size < 1e300 else (left, right)
+
+
 def _hidden_from_floats(chain: Sequence[Any]) -> int | None:
     """Where the chain fails in integers or fractions that are too close, large or small."""
     for link, (left, right) in enumerate(pairwise(chain)):
-        if isinstance(left, int | Fraction) and isinstance(right, int | Fraction) and left > right:
+        if _are_exact(left, right) and left > right:
             size = max(left, -right)
             if left - right <= Fraction(2 * ROUNDING) * size or not 1e-300 < size < 1e300:
                 return link

@@ -155,9 +155,12 @@ class Process(ABC):
 
     def _plot(self, times: Array, curves: Array, limits: Array) -> Plot:
         side, worst = ("above", "largest") if self.floor is None else ("below", "least")
-        caption = f"At most {percent(float(self.chance))} of runs may go {side} the dashed line."
+        caption = (
+            f"The band spans all runs. The claim lets {percent(float(self.chance))} of them go "
+            f"{side} the dashed line."
+        )
         if len(times) < len(self.times):
-            caption += f" Each point is the {worst} value until the next point."
+            caption += f" Each point is the {worst} value over several rounds."
         series = [
             spread(f"{counted(len(curves), 'run')}: median and range", times, curves),
             Series(self.bound_name, times, limits, "limit"),

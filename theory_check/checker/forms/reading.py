@@ -28,6 +28,10 @@ _BRANCH = (
     "Python cannot branch on a variable, or compare it by == or !=. Write sympy.Eq(a, b), "
     "sympy.Ne(a, b) or sympy.Piecewise((a, condition), (b, True))"
 )
+_NUMPY = (
+    "NumPy's functions do not take SymPy symbols. In an inequality, or in the bound of a tail, "
+    "write sympy.exp, sympy.log and so on. For an inequality in NumPy, use the form numeric"
+)
 _SYMBOLS = (
     "The arguments and constants are SymPy symbols: take functions from SymPy, and write one "
     "comparison at a time, without `and`, `if`, min or max. A constant must be an argument's "
@@ -48,6 +52,8 @@ def read(function: Callable[..., object], symbols: Mapping[str, sympy.Basic]) ->
     except InputError:
         raise
     except Exception as error:
+        if "ufunc" in str(error):
+            raise InputError(_NUMPY) from error
         raise InputError(
             f"{type(error).__name__}: {str(error).strip().rstrip('.')}. {_SYMBOLS}. {USE_NUMERIC}"
         ) from error

@@ -39,7 +39,7 @@ class Statement(Protocol):
 
     def moved(self, constants: Values) -> Self: ...
     def tightened(self, share: sympy.Expr, margin: sympy.Expr) -> Self:
-        """With the greater side cut by a share of its size, or else by a margin."""
+        """With the larger side reduced by a share of its size, or else by a margin."""
 
     def space(self, trial: Trial) -> Space: ...
     def read(self, example: Example) -> Seen: ...
@@ -94,11 +94,11 @@ class Searched:
                 yield setting_of(name, value), self.statement.moved({name: value})
             return
         for share in _SHARES:
-            text = f"the greater side cut by {percent(float(share), 3)}"
+            text = f"the larger side reduced by {percent(float(share), 3)}"
             yield text, self.statement.tightened(share, 0)
         for margin in _MARGINS:
             yield (
-                f"the greater side cut by {number(float(margin))}",
+                f"the larger side reduced by {number(float(margin))}",
                 self.statement.tightened(0, margin),
             )
 
@@ -132,7 +132,7 @@ class _Judge:
         return searched.having(
             verdict=Verdict.PROVED,
             summary=f"{proof.summary} {searched.summary}",
-            gist="Z3 proved it.",
+            gist="The solver Z3 proved it.",
             blind_spot="",
             formal=proof.formal,
         )
@@ -156,7 +156,7 @@ class _Judge:
         example = search.witness(_VARIANT_SHARE * statement.examples[0])
         left, right = statement.sides(example)
         allowed, found = sorted([float(left), float(right)])
-        margin = Margin(found, most=allowed, quantity="the side that should be the lesser")
+        margin = Margin(found, most=allowed, quantity="the side claimed to be smaller")
         return Outcome(
             Verdict.REFUTED,
             f"It fails at {at(statement, example)}, where the left side is {left} and the right "
@@ -179,7 +179,9 @@ def unrefuted(statement: Statement, search: Search) -> Outcome:
     if Status.DOUBT in search.best:
         example = search.witness(_VARIANT_SHARE * statement.examples[0], Status.DOUBT)
         seen, where = statement.read(example), at(statement, example)
-        summary = f"At {where}, {seen.note}. No hypothesis rules that case out."
+        summary = (
+            f"At {where}, {seen.note}. Correct the lemma, or rule that case out with `assume`."
+        )
         return Outcome(Verdict.INCONCLUSIVE, summary, domain, samples=tried)
     reasons = {
         Status.EXCLUDED: "did not meet the hypotheses",
@@ -188,18 +190,22 @@ def unrefuted(statement: Statement, search: Search) -> Outcome:
     }
     others = listed([f"{tally[each]:,} {text}" for each, text in reasons.items() if tally[each]])
     if held < min(_ENOUGH, tried / 10) or not held:
-        summary = f"Too few examples were evidence: of {tried:,} that were tried, {others}."
+        summary = f"Too few examples could be used: of {tried:,} that were tried, {others}."
         return Outcome(Verdict.INCONCLUSIVE, summary, domain, samples=tried)
     summary = f"It held in {counted(held + tally[Status.TIE], 'example')}."
     score = search.best[Status.HOLDS][0].score
     if closeness := (1 + score) / (1 - score) if score > -1 else 0.0:
-        summary += f" In the closest, one side was {percent(closeness)} of the other."
+        lead = "Where the sides differed, the" if tally[Status.TIE] else "The"
+        summary += (
+            f" {lead} smaller side was at most {percent(closeness, 4 if closeness > 0.99 else 2)} "
+            "of the larger."
+        )
     unseen = "A search can miss a violation in a narrow region, or at very large or small values."
     if reached := [f"{name} up to {number(most)}" for name, most in search.largest.items()]:
         unseen += f" It tried {listed(reached)}."
     if others:
         unseen += f" Of the {tried:,} examples, {others}."
-    margin = ratio_margin(closeness, "lesser side over greater")
+    margin = ratio_margin(closeness, "ratio of the two sides")
     return Outcome(
         Verdict.SUPPORTED,
         summary,

@@ -2,14 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
-import scipy
 import sympy
 from numpy.typing import ArrayLike
 
@@ -30,12 +28,12 @@ from theory_check.checker.forms.constants import (
 )
 from theory_check.checker.forms.frozen import Freezer, NotANumberError, is_watched
 from theory_check.checker.forms.lemma import Lemma, displayed, latex, name_of
+from theory_check.checker.forms.pilot import Cell, Pilot, label, named
 from theory_check.checker.forms.process import progress
 from theory_check.checker.forms.ranges import Numbers
 from theory_check.checker.forms.reading import read, rebuilt
 from theory_check.checker.outcome import Outcome, Verdict
 from theory_check.checker.plots import Plot, Series
-from theory_check.checker.search.climbing import END
 from theory_check.checker.statistics import rates
 from theory_check.checker.statistics.rates import Tally
 from theory_check.checker.validation import InputError, require_count
@@ -43,19 +41,16 @@ from theory_check.checker.words import listed, number, percent
 
 Sampler: TypeAlias = Callable[..., ArrayLike]
 Bound: TypeAlias = Number | Callable[..., Number]
-Cell: TypeAlias = Mapping[str, object]
-"""A point of the grid."""
 
 _EVENT = "the event occurred"
 _BATCH, _FEWEST_BATCHES = 5000, 8
 _MOST_CELLS = 200
+_RUNS = (2000, 20_000, 200_000)
 _GROWTH = 100
 """A bound that is small or nearly met may take this many times the usual runs."""
-_UNSEEN = "Where the event never occurred, only its upper limit is drawn."
+_UNSEEN = " Where the event never occurred, only its upper limit is drawn."
 _WIDTH = 100
 """How far a range with no end is followed."""
-_PILOT_POINTS = 48
-_SLICES = (-0.5, 0, 0.5)  # the coordinates at which a range is cut, so that each part is tested
 _SHARES = (0.8, 0.5, 0.25, 0.1, 0.01, 0.001)
 
 
@@ -90,7 +85,13 @@ def tail(
             symbols = _wanted(bound, {each: sympy.Symbol(each) for each in (*axes, *constants)})
             formula = rebuilt(sympy.sympify(read(bound, symbols)), {})
             test = _Tail(
-                freezer(sampler), formula, constants, at_most is not None, freezer(axes), cap
+                freezer(sampler),
+                formula,
+                constants,
+                at_most is not None,
+                freezer(axes),
+                cap,
+                freezer.source(),
             )
         except ValueError as error:
             raise InputError(f"{sampler.__name__}: {error}") from error
@@ -102,7 +103,7 @@ def tail(
             "monte-carlo",
             f"{lead}, the chance is at {side} ${latex(formula)}${where(constants)}",
             test,
-            controls_for(constants, "The bound, tightened until it fails"),
+            controls_for(constants, "A bound that is too tight"),
             display=displayed(
                 sampler,
                 f"{event}{lead}{where(constants)}:",
@@ -137,17 +138,9 @@ def _axis(name: str, values: Iterable[object] | Numbers) -> list[object] | Numbe
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise InputError(f"{name} needs a list of values or a range of numbers, not {values!r}")
     axis = [each.item() if isinstance(each, np.generic) else each for each in values]
-    if not axis or len(set(map(_label, axis))) < len(axis):
+    if not axis or len(set(map(label, axis))) < len(axis):
         raise InputError(f"{name} needs one value or more, and no two alike")
     return axis
-
-
-def _label(value: object) -> str:
-    return number(value, 6) if isinstance(value, float) else getattr(value, "__name__", str(value))
-
-
-def _named(cell: Cell) -> str:
-    return ", ".join(f"{name} = {_label(value)}" for name, value in cell.items())
 
 
 def _wanted(function: Callable[..., object], offered: Cell) -> dict[str, object]:
@@ -162,6 +155,7 @@ class _Tail:
     is_ceiling: bool
     axes: Mapping[str, Sequence[object] | Numbers]
     most_runs: int | None
+    source: Sequence[str]
 
     def __post_init__(self) -> None:
         if len(self.cells) > _MOST_CELLS:
@@ -171,7 +165,7 @@ class _Tail:
         for cell in () if self.ranges else self.cells:
             if self.allowed(cell) <= 0:
                 raise InputError(
-                    f"no number of runs can support the bound at {_named(cell) or 'all'}, which "
+                    f"no number of runs can support the bound at {named(cell) or 'all'}, which "
                     "leaves no chance of failure"
                 )
 
@@ -191,7 +185,7 @@ class _Tail:
             [
                 each.words(name)
                 if isinstance(each, Numbers)
-                else f"{name} = {', '.join(map(_label, each))}"
+                else f"{name} = {', '.join(map(label, each))}"
                 for name, each in self.axes.items()
             ]
         )
@@ -202,7 +196,7 @@ class _Tail:
     def limit(self, cell: Cell, moved: Values) -> float:
         given = {**cell, **self.values(moved)}
         point = {each: exactly(given.get(each.name), each.name) for each in self.bound.free_symbols}
-        return float(exactly(self.bound.subs(point).doit(), f"the bound at {_named(cell)}"))
+        return float(exactly(self.bound.subs(point).doit(), f"the bound at {named(cell)}"))
 
     def allowed(self, cell: Cell) -> float:
         """The chance of failure: of the event under a ceiling, and of its absence over a floor."""
@@ -215,18 +209,23 @@ class _Tail:
             return Outcome(Verdict.INCONCLUSIVE, str(error), self.scope)
 
     def _judged(self, trial: Trial, tighten: str | None) -> Outcome:
-        cells = self._weakest(trial.branch("search")) if self.ranges else self.cells
-        runs = _Runs(self, trial, {_named(cell): cell for cell in cells})
+        pilot = Pilot(self, trial.branch("search"), self.most(trial))
+        if not (cells := pilot.points() if self.ranges else self.cells):
+            raise _NoEvidenceError("The bound allows any chance at every point that was tried.")
+        runs = _Runs(self, trial, {named(cell): cell for cell in cells})
         if tighten is not None:
             advice = "If the event was never seen, mark a constant in it, or widen the grid."
             return first_refuted(self._variants(runs, tighten), advice)
         unseen = "It is tested at the listed values alone, and may fail between or beyond them."
         if self.ranges:
             unseen = (
-                "A pilot chose the points that were tested. It can miss a failure in a narrow "
-                "region, or where the event is too rare to be seen in its runs."
+                f"A pilot searched the range, and chose to test {'; '.join(runs.cells)}. It can "
+                "miss a failure in a narrow region, and sees little where the bound is below "
+                f"{number(pilot.rarest, 1)}."
             )
-        outcome = runs.judge({}).having(setting=self.scope, plot=runs.plot(), blind_spot=unseen)
+        outcome = runs.judge({}).having(
+            setting=self.scope, plot=runs.plot(), blind_spot=unseen, formal=self.source
+        )
         if not outcome.verdict.is_support:
             return outcome
         return with_sharpest(
@@ -248,7 +247,7 @@ class _Tail:
                 with np.errstate(invalid="ignore" if is_watched(sampler) else "raise"):
                     flags = np.asarray(sampler(rng, size, **arguments))
             except (NotANumberError, FloatingPointError):
-                at = f" at {_named(cell)}" if cell else ""
+                at = f" at {named(cell)}" if cell else ""
                 raise _NoEvidenceError(
                     f"In some runs{at} the event is computed from NaN."
                 ) from None
@@ -272,45 +271,9 @@ class _Tail:
         seen = self.draw(trial, cell, {}, runs)
         return seen if self.is_ceiling else Tally(seen.runs - seen.hits, seen.runs)
 
-    def _weakest(self, trial: Trial) -> list[Cell]:
-        """Where a pilot comes nearest to breaking the bound, in each slice of each axis."""
-        rng, runs = trial.repeatable_rng(), trial.size(2000, 10_000, 50_000)
-        runs, lists = min(runs, self.most_runs or runs), self.cells
-        tried: dict[str, tuple[float, float, Cell, Any]] = {}
-
-        def attempt(listed_values: Cell, z: Any) -> None:
-            cell = dict(listed_values)
-            for (name, each), place in zip(self.ranges.items(), z, strict=True):
-                value = each.value(np.array([place]), {}).item()
-                short = value if each.whole else float(f"{value:.3g}")
-                cell[name] = short if each.contains(short) else value
-            with suppress(InputError):  # the bound is undefined there
-                if _named(cell) not in tried and (allowed := self.allowed(cell)) < 1:
-                    seen = self.failures(trial.branch(_named(cell)), cell, runs)
-                    used = seen.lower() / max(allowed, 1e-300)
-                    tried[_named(cell)] = used, allowed, cell, z
-
-        count = max(_PILOT_POINTS * len(self.ranges), 12 * len(lists))
-        shares = scipy.stats.qmc.LatinHypercube(len(self.ranges), rng=rng).random(count)
-        for place, z in enumerate(scipy.stats.t.ppf(shares, 3) * 0.6):
-            attempt(lists[place % len(lists)], z)
-        for place in range(_PILOT_POINTS // 4):
-            ends = [3 if each.strict else END for each in self.ranges.values()]
-            attempt(lists[place % len(lists)], rng.choice([-1, 1], len(ends)) * ends)
-        for step in np.geomspace(0.5, 0.03, _PILOT_POINTS if tried else 0):
-            *_, cell, z = max(tried.values(), key=lambda each: each[:2])
-            attempt(cell, np.clip(z, -3, 3) + step * rng.standard_normal(len(z)))
-        if not tried:
-            raise _NoEvidenceError("The bound allows any chance at every point that was tried.")
-        ranked = sorted(tried.values(), key=lambda each: each[:2], reverse=True)
-        # A bound that is all but 1 says little, unless it is seen to fail.
-        telling = [each for each in ranked if each[0] > (0 if each[1] < 0.99 else 1)]
-        chosen: dict[tuple[str, object], Cell] = {}
-        for _, _, cell, z in telling or ranked[:1]:
-            slices = dict(zip(self.ranges, np.digitize(z, _SLICES), strict=True))
-            for name in self.axes:
-                chosen.setdefault((name, slices.get(name, _label(cell[name]))), cell)
-        return list(chosen.values())
+    def most(self, trial: Trial) -> int:
+        """The most runs at one point."""
+        return self.most_runs or _GROWTH * trial.size(*_RUNS)
 
     def _variants(self, runs: "_Runs", name: str) -> Iterator[tuple[str, Outcome]]:
         if name:
@@ -338,8 +301,7 @@ class _Runs:
     def _count(self, name: str) -> int:
         """Chosen from a pilot that is then thrown away, so the test stays exact."""
         tail, branch = self.tail, self.branches[name]
-        usual = self.trial.size(2000, 20_000, 200_000)
-        most = tail.most_runs or _GROWTH * usual
+        usual, most = self.trial.size(*_RUNS), tail.most(self.trial)
         allowed = tail.allowed(self.cells[name])
         if allowed >= 1 or most <= usual:
             return min(usual, most)
@@ -391,14 +353,14 @@ class _Runs:
 
     def plot(self) -> Plot | None:
         """Along an axis of the bound. Lines whose bounds differ are each divided by their own."""
-        axes = {n: {_label(cell[n]) for cell in self.cells.values()} for n in self.tail.axes}
-        if not axes:
+        axes = {n: {label(cell[n]) for cell in self.cells.values()} for n in self.tail.axes}
+        if len(self.cells) < 2:
             return None
         ranges, in_bound = self.tail.ranges, {each.name for each in self.tail.bound.free_symbols}
         along = max(axes, key=lambda n: (len(axes[n]) > 1, n in ranges, n in in_bound))
         is_numeric = all(isinstance(cell[along], Real) for cell in self.cells.values())
         places: dict[str, Any] = {
-            name: cell[along] if is_numeric else _label(cell[along])
+            name: cell[along] if is_numeric else label(cell[along])
             for name, cell in self.cells.items()
         }
         bounds = {name: min(self.tail.limit(cell, {}), 1) for name, cell in self.cells.items()}
@@ -408,9 +370,9 @@ class _Runs:
         lines: dict[str, list[str]] = {}
         for name in names:
             others = (n for n in axes if n != along and n not in ranges and len(axes[n]) > 1)
-            lines.setdefault(_named({n: self.cells[name][n] for n in others}), []).append(name)
+            lines.setdefault(named({n: self.cells[name][n] for n in others}), []).append(name)
         series, x = [], np.array(list(limit))
-        for label, line in lines.items():
+        for title, line in lines.items():
             tallies = [self._tallies({})[name] for name in line]
             heights = np.array(
                 [[each.rate or np.nan, each.lower(), each.upper()] for each in tallies]
@@ -421,7 +383,7 @@ class _Runs:
             rate, low, high = heights.T / units
             series.append(
                 Series(
-                    label or "measured",
+                    title or "measured",
                     np.array([places[n] for n in line]),
                     rate,
                     "points",
@@ -430,6 +392,7 @@ class _Runs:
                 )
             )
         side = "below" if self.tail.is_ceiling else "above"
+        unseen = "" if all(each.hits for each in self._tallies({}).values()) else _UNSEEN
         return Plot(
             "The chance of the event, against its bound",
             along,
@@ -440,5 +403,5 @@ class _Runs:
             ],
             log_x=bool(is_numeric and x.min() > 0 and x.max() > 30 * x.min()),
             log_y=self.tail.is_ceiling,
-            caption=f"The claim needs each point to lie {side} its bound. {_UNSEEN}",
+            caption=f"The claim needs each point to lie {side} its bound.{unseen}",
         )

@@ -86,10 +86,11 @@ class Least:
             return outcome.having(verdict=Verdict.INCONCLUSIVE, summary=summary)
         summary = (
             f"With {self._setting(outward(least))} it held in every example, and the value needed "
-            f"levels off as the variables grow. The hardest example was {where}."
+            f"had stopped growing by the end of the range tried. The hardest example was {where}."
         )
         unseen = (
-            f"{outcome.blind_spot} Growth that is slower than log log, or starts later, is missed."
+            f"{outcome.blind_spot} It would miss growth that is slower than log log, or that "
+            "starts beyond that range."
         )
         return outcome.having(summary=summary, blind_spot=unseen, measured={"least": least})
 
@@ -190,8 +191,8 @@ class Least:
         measured: dict[str, Any] = {"along": name, "values": values, "least": needs}
         if min(values) > 0 and abs(run := math.log(values[2] / values[1])) > 0.1:
             measured["exponent"] = power = math.log(needs[2] / needs[1]) / run
-            summary += f" That is like {verbatim(f'{name}^{number(power, 2)}')}"
-            summary += ", or a logarithm." if abs(power) < 0.15 else "."
+            rate = f"like {verbatim(f'{name}^{number(power, 2)}')}"
+            summary += f" That is {rate if abs(power) >= 0.15 else 'slow, like a logarithm'}."
         series = [Series("least value that works", values, needs)]
         plot = Plot("The constant does not level off", name, constant, series, True, True)
         return outcome.having(

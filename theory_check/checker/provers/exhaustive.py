@@ -34,5 +34,5 @@ def holds_throughout(cases: Mapping[str, Sequence[float]], scope: str) -> Outcom
         f"It holds in all {len(cases):,} cases.",
         scope,
         closeness=closeness,
-        blind_spot=f"Only these cases were tried: {scope}.",
+        blind_spot="It tries no case outside its setting.",
     )

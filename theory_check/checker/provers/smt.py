@@ -69,7 +69,7 @@ def prove(
     against = _find(claim, whole, "false", fixed)
     if against.point is not None:
         witness = _written(against.point)
-        summary = f"It fails{_at(against.point)}, as rigorous evaluation confirms."
+        summary = f"It fails{_at(against.point)}. That was confirmed without rounding error."
         return outcome(Verdict.REFUTED, summary, witness=witness)
     gap = _find(claim, whole, "undefined", {}, solve=not against.doubt)
     if gap.point is not None:

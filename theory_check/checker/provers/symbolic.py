@@ -36,7 +36,8 @@ def identities(
         gap = left - right
         if isinstance(gap, sympy.ZeroMatrix):
             continue
-        values, size = _try_values(gap, symmetric)
+        attempts = (_try_values(gap, symmetric, sign) for sign in (1, -1))
+        values, size = next((each for each in attempts if each[1]), ({}, 0.0))
         if size:
             summary = f"The sides differ by {number(size)} at sample values."
             return Outcome(Verdict.REFUTED, summary, domain, witness=values, formal=formal)
@@ -99,8 +100,9 @@ def _sizes(expression: Any) -> set[Any]:
     return {each for matrix in matrices for size in matrix.shape for each in size.free_symbols}
 
 
-def _try_values(gap: Any, symmetric: Collection[Any]) -> tuple[dict[str, str], float]:
-    """Give each symbol a value of its own, and return them with the size of `gap` there.
+def _try_values(gap: Any, symmetric: Collection[Any], sign: int) -> tuple[dict[str, str], float]:
+    """Give each symbol a value of its own, of this sign if it may, and return them with the size of
+    `gap` there.
 
     The size is 0 unless the values meet the symbols' assumptions and `gap` is certainly not 0.
     """
@@ -109,7 +111,7 @@ def _try_values(gap: Any, symmetric: Collection[Any]) -> tuple[dict[str, str], f
     symbols = gap.atoms(sympy.MatrixSymbol) | (gap.free_symbols - _sizes(gap))
     for place, symbol in enumerate(sorted(symbols, key=str), 2):
         if not isinstance(symbol, sympy.MatrixSymbol):
-            share = sympy.Rational(place, place + 1)
+            share = sympy.Rational(sign * place, place + 1)
             options = (share, -share, *map(sympy.Integer, (place, place + 1, -place, -place - 1)))
             values[symbol] = next((each for each in options if admits(symbol, each)), None)
             continue

@@ -33,7 +33,7 @@ def qualifier(result: ClaimResult) -> str:
     if not (result.errata and result.verdict.is_support):
         return ""
     is_wording = all(each.erratum.is_wording for each in result.errata)
-    return "as intended" if is_wording else "once corrected"
+    return "once clarified" if is_wording else "once corrected"
 
 
 def main_result(results: Results) -> ClaimResult | None:
@@ -69,7 +69,7 @@ def conclusion(results: Results) -> str:
     if len(results.claims) > bool(main):
         clauses.append(tally(results.claims, "claim", "claims"))
     if studies and (not clauses or any(each.verdict in FAILURES for each in studies)):
-        clauses.append(tally(studies, "study", "studies"))
+        clauses.append(tally(studies, "experiment", "experiments"))
     sentence = "; ".join(clauses) or "nothing was checked"
     return f"{sentence if main else sentence[0].upper() + sentence[1:]}."
 

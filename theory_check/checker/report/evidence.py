@@ -105,11 +105,14 @@ def plots(check: CheckResult) -> dict[str, Plot]:
     """A check's plots, by the path of each one's file. Its controls join the first."""
     stem, outcome = f"figures/{check.id.replace('@', '.')}", check.outcome
     overlays = [
-        replace(plot.series[0], label=f"control: {each.control.description}", style="control")
+        replace(drawn.series[0], label=f"control: {each.control.description}", style="control")
         for each in check.controls
-        if each.control.drawn and (plot := each.outcome.plot)
+        if each.control.drawn and (drawn := each.outcome.plot)
     ]
-    main = outcome.plot and replace(outcome.plot, series=[*outcome.plot.series, *overlays])
+    plot = outcome.plot
+    if any(plot is case.plot for case in outcome.parts.values()):  # show the case that is quoted
+        plot = closest_case(outcome).plot or plot
+    main = plot and replace(plot, series=[*plot.series, *overlays])
     return {
         f"{stem}.{place}.png" if place else f"{stem}.png": each
         for place, each in enumerate([main, *outcome.exhibits])

@@ -73,7 +73,11 @@ def _assignments(witness: Mapping[str, Any]) -> str:
 
 
 def _amount(margin: Margin, value: float) -> str:
-    return words.chance(value) if margin.is_share else words.number(value)
+    if margin.is_share:
+        return words.chance(value)
+    values = {margin.found, margin.least, margin.most}  # enough digits to tell them apart
+    telling = (n for n in range(3, 18) if len({words.number(v, n) for v in values}) == len(values))
+    return words.number(value, next(telling, 3) if margin.used > 1 else 3)
 
 
 def _allowed(margin: Margin) -> str:

@@ -159,4 +159,4 @@ def _with_roots(text: str) -> str:
             return rf"{before}\sqrt{{{_with_roots(rest[1 : end - 1])}}}{_with_roots(rest[end:])}"
     elif one := re.match(rf"(?:\d+|[^\W\d])(?:{SUB}[^{SUB}{END}]*{END})?(?=$|[ ·/),{END}])", rest):
         return rf"{before}\sqrt{{{one[0]}}}{_with_roots(rest[one.end() :])}"
-    return rf"{before}\surd {_with_roots(rest)}"
+    return rf"{before}\text{{√}}{_with_roots(rest)}"

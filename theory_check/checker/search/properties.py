@@ -174,7 +174,7 @@ def _doubt(log: _Log) -> Outcome | None:
     elif 10 * telling < tried:
         summary = (
             f"Only {telling:,} of {counted(tried, 'example')} said anything. In the rest both "
-            "sides were 0, one was infinite, or rounding decided."
+            "sides were 0, one was infinite, or they differed only by rounding."
         )
     else:
         return None
@@ -194,12 +194,12 @@ def _support(log: _Log, drawn: int, built: int) -> Outcome:
         f"side was {percent(climbed, 3)} of the right"
     )
     if built:
-        summary += f", and in a case built to be tight, {percent(max(ratios[-built:]), 3)}"
+        summary += f", and in a case built to be tight, {percent(max(ratios[-built:]), 4)}"
     blind_spot = "A search can miss a violation outside its ranges, or in a small corner."
     if silent := len(log.having(Finding.SILENT)):
         blind_spot += (
             f" No evidence came from {counted(silent, 'example')} in which both sides were 0, one "
-            "was infinite, or rounding decided."
+            "was infinite, or they differed only by rounding."
         )
     return Outcome(
         Verdict.SUPPORTED,
@@ -208,7 +208,7 @@ def _support(log: _Log, drawn: int, built: int) -> Outcome:
         closeness=max(ratios),
         blind_spot=blind_spot,
         measured=measured,
-        margin=ratio_margin(max(ratios), "left side over right"),
+        margin=ratio_margin(max(ratios), "left side ÷ right side"),
     )
 
 

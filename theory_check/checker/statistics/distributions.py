@@ -12,7 +12,7 @@ from theory_check.checker.outcome import Margin, Outcome, Verdict
 from theory_check.checker.statistics.rates import Tally
 from theory_check.checker.words import number, outward
 
-_DISTANCE = "distance between the laws"
+_DISTANCE = "largest difference in probability"
 
 
 def band(samples: int, error: float) -> float:
@@ -46,12 +46,12 @@ def follows_law(
     upper = distance + band(samples, SUPPORT_ERROR)
     refuted = distance > band(samples, false_alarm)
     summary = (
-        f"The distribution function of {samples:,} samples strays from the claimed one by "
-        f"{number(distance, 2)} at most."
+        f"In {samples:,} samples, the Kolmogorov–Smirnov distance from the claimed law is "
+        f"{number(distance, 2)}."
     )
     detectable = detectable_distance(samples, false_alarm)
     return _equality(refuted, distance, upper, tolerance, samples, summary).having(
-        detects=f"a distribution function that is wrong by {number(outward(detectable, digits=2))}"
+        detects=f"a distance of {number(outward(detectable, digits=2))}"
     )
 
 
@@ -108,7 +108,7 @@ def _equality(
     measured = {"distance": float(distance), "upper": upper, "tolerance": tolerance}
     verdict = Verdict.REFUTED if refuted else Verdict.SUPPORTED
     if refuted:
-        summary += " Luck cannot explain that."
+        summary += " That is too large to be chance."
     else:
         summary += f" The test allows {tolerance:g}."
     if not refuted and not upper <= tolerance:

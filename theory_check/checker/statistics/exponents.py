@@ -70,8 +70,8 @@ def detectable_exponent(slope: Slope, exponent: float) -> float:
 def exponent_at_most(slope: Slope, exponent: float, variable: str) -> Outcome:
     limit = exponent + TOLERANCE
     summary = (
-        f"The measured exponent of {variable} is {slope.value:.3f}. The claim allows "
-        f"{exponent:g}, and the test adds {TOLERANCE:g} for lower-order terms."
+        f"The measured exponent of {variable} is {slope.value:.3f}. The claimed exponent is "
+        f"{exponent:g}, and the test accepts up to {limit:g}."
     )
     if slope.low <= limit < slope.high and slope.value != limit:
         needed = slope.samples * ((slope.high - slope.value) / (slope.value - limit)) ** 2

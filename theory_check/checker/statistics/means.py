@@ -62,7 +62,7 @@ def stays_below(estimate: Estimate, limit: float, subject: str) -> Outcome:
         samples=estimate.samples,
         closeness=estimate.value - limit,
         detects=f"a value of {number(outward(limit + estimate.margin + luck))}",
-        blind_spot="A very rare run may be missing from the sample, however bad it is.",
+        blind_spot="A mean can miss runs that are very rare and very bad.",
         measured={"value": estimate.value, "lower": estimate.low, "upper": estimate.high},
         margin=Margin(
             estimate.value,

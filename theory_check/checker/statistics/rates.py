@@ -104,15 +104,17 @@ def between(
     shares = [tally.rate / high] * has_ceiling + [low / max(tally.rate, 1 / tally.runs)] * has_floor
     above = detectable_rate(high, tally.runs, error) if has_ceiling else None
     below = detectable_rate(1 - low, tally.runs, error) if has_floor else None
-    departures = [f"above {number(outward(above))}"] if above else []
-    departures += [f"below {number(outward(1 - below, ROUND_FLOOR))}"] if below else []
+    departures = [f"above {chance(outward(above))}"] if above else []
+    departures += [f"below {chance(outward(1 - below, ROUND_FLOOR))}"] if below else []
     measured = {"hits": tally.hits, "runs": tally.runs, "allowed": [low, high]}
     return Outcome(
         verdict,
         summary,
         samples=tally.runs,
         closeness=max(shares, default=None) if low < high else None,
-        detects=f"a rate {' or '.join(departures)}" if departures else "no rate, in so few runs",
+        detects=f"a probability {' or '.join(departures)}"
+        if departures
+        else "nothing, in so few runs",
         measured={**measured, "lower": tally.lower(), "upper": tally.upper()},
         witness=measured if verdict is Verdict.REFUTED else None,
         margin=Margin(
@@ -138,15 +140,16 @@ def _claimed(low: float, high: float, tolerance: float) -> str:
     elif high >= 1:
         claim = f"The claim needs {chance(low)}"
     else:
-        claim = f"The claim is {chance(low)}" + (f" to {chance(high)}" if low != high else "")
+        claim = f"The claimed probability is {chance(low)}"
+        claim += f" to {chance(high)}" if low != high else ""
     return claim + (f", and is tested to within {chance(tolerance)}." if tolerance else ".")
 
 
 def _refutation(tally: Tally, high: float, error: float) -> str:
     side, end = ("least", tally.lower) if tally.rate > high else ("most", tally.upper)
     return (
-        f"Luck cannot explain that: the true rate is at {side} {chance(end(error))}. A limit found "
-        f"this way has a chance of {number(error, 2)} of being wrong."
+        f"The true probability is at {side} {chance(end(error))}, with confidence 1 − "
+        f"{number(error, 2)}."
     )
 
 
@@ -158,7 +161,10 @@ def _what_would_settle(
 
     runs = _grow(tally.runs, settled)
     if runs < _MOST_RUNS:
-        return f"That is too few runs to tell. At this rate about {number(runs)} would settle it."
+        return (
+            f"That is too few runs to tell. About {number(outward(runs, digits=2))} would settle "
+            "it."
+        )
     if 0 < tally.hits < tally.runs and any(math.isclose(tally.rate, end) for end in ends):
         return "The rate is on its limit, where no number of runs would settle it."
     return f"Sampling cannot confirm that: it would take more than {number(_MOST_RUNS)} runs."

@@ -13,10 +13,10 @@ COMPARED = tc.provers.Compared(
     formal.PROOFS,
     {
         "Definitions.v": "adf8a236",
-        "tail-bounds": "5d6f1318",
+        "tail-bounds": "fed830ca",
         "all-directions": "1e1f1729",
         "regret": "4c3d7f23",
-        "lemma-3-1": "d9f5f2fe",
+        "lemma-3-1": "23033084",
     },
 )
 PAPER.claims = [COMPARED.guard(claim) for claim in PAPER.claims]

@@ -13,7 +13,7 @@ from theory_check.papers.janz_2026.paper import paper
 
 @paper.inequality(
     "Lemma F.1",
-    title="When m outgrows its logarithm",
+    title="Solving m ≥ A·log m + B",
     topic="solving for m",
     A=lemmas.positive,
     B=lemmas.nonnegative,

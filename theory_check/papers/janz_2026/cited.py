@@ -7,8 +7,8 @@ tail_bounds = paper.claim(
     "Appendix A",
     r"""
 Let 0 < δ ≤ 1. A standard normal ζ in ℝ^d has length √d + √(2·log(1/δ)) or more with probability
-at most δ. Next let λ > 0, let the past fix X_t, of length at most 1, and let ξ_t be 1-sub-Gaussian
-given the past. For every n, with probability 1 − δ, for all t ≤ n,
+at most δ. Next let λ > 0, let X_t be predictable and of length at most 1, and let ξ_t be
+1-sub-Gaussian given the past. For every n, with probability 1 − δ, for all t ≤ n,
 
 $$
 \left\lVert \sum_{s \le t} \xi_s X_s \right\rVert_{V_t^{-1}}
@@ -33,7 +33,7 @@ tail_bounds.coq(
 ellipsoid = paper.claim(
     "Lemma 3.1",
     r"""
-From Abbasi-Yadkori, Pál and Szepesvári (2011). Let the past fix each arm. Let λ > 0, ‖θ*‖ ≤ 1 and
+From Abbasi-Yadkori, Pál and Szepesvári (2011). Let the arms be predictable. Let λ > 0, ‖θ*‖ ≤ 1 and
 the noise be 1-sub-Gaussian given the past. For every n, with probability 1 − δ, for all t ≤ n,
 
 $$
@@ -49,10 +49,10 @@ ellipsoid.coq(janz_lemma_3_1=("> janz_β (X ω) t", "> 0"))
 
 paper.cite(
     "Theorem A.1",
-    "From Janz, Litvak and Szepesvári (2024). Let λ ≥ 1, and let X_t be a best arm for θ_t. "
-    "Let θ_t and θ* each stay within a predictable b_t of θ̂ with probability 1 − δ, and let "
-    "p_t be the chance of optimism given the past. With probability 1 − 3δ, every R_t with "
-    "t ≤ n is at most twice the largest b/p so far, times the bracket of Lemma 5.1.",
+    "From Janz, Litvak and Szepesvári (2024). Let λ ≥ 1, and let X_t be a best arm for θ_t. Let "
+    "θ_t and θ* each stay within a predictable b_t of θ̂ with probability 1 − δ, and let p_t be "
+    "the chance of optimism given the past. With probability 1 − 3δ, every R_t with t ≤ n is at "
+    "most 2·max_{s≤t}(b_s/p_s) times the factor in large brackets in Lemma 5.1's bound.",
     title="Concentration and optimism bound regret",
     topic="optimism to regret",
 )
@@ -62,7 +62,7 @@ paper.cite(
     "at 0 is a Brownian motion read at its quadratic variation (Dambis, Dubins and Schwarz). "
     "If several have no covariation in pairs, their motions can be independent (Knight).",
     id="time-change",
-    title="Continuous martingales are retimed Brownian motions",
+    title="Continuous martingales are time-changed Brownian motions",
     topic="changes of time",
 )
 paper.cite(

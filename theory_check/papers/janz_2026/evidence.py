@@ -13,11 +13,13 @@ from theory_check.plots import Plot, Series, level, percent
 Test: TypeAlias = Callable[..., tc.Outcome]
 
 DELTA = 0.1
-AVERAGE_SHARE = control("average-share", "The share 1 − Φ(c) in place of p", average=True)
+AVERAGE_SHARE = control(
+    "average-share", "Asking for the mean frequency, and not just p, in every round", average=True
+)
 
 
 def few_members(members: int) -> Callable[[Test], Test]:
-    return control("few-members", f"m = {members}", members=members, drawn=True)
+    return control("few-members", f"m = {members}, far too few", members=members, drawn=True)
 
 
 def unit_ball(dim: int) -> tc.Problem:
@@ -35,11 +37,13 @@ def share_stays(trial: tc.Trial, times: Array, shares: Array, p: float, axis: st
     """Test that a run's share, a row of `shares`, ever falls below p with probability at most δ."""
     fell = shares.min(axis=1) < p
     kept = np.quantile(np.minimum.accumulate(shares, axis=1), DELTA, axis=0, method="lower")
-    series = [Series("the claim's m", times, kept), level("p", times, p)]
-    title = f"The share that {percent(1 - DELTA)} of the runs have kept so far"
-    caption = "The claim needs the blue line to stay above p."
-    return tc.lemmas.probability_at_most(trial, fell, DELTA, "the share fell below p").having(
-        gist=f"The least share in {len(shares):,} runs was {percent(shares.min())}, "
-        f"where {percent(p)} is claimed.",
-        plot=Plot(title, axis, "share", series, log_x=True, caption=caption),
+    series = [Series("with the claimed m", times, kept), level("p", times, p)]
+    title = "The lowest exceedance frequency so far"
+    caption = (
+        f"{percent(1 - DELTA)} of runs stay above the blue line. The claim needs it to be above p."
+    )
+    return tc.lemmas.probability_at_most(trial, fell, DELTA, "the frequency fell below p").having(
+        gist=f"The lowest exceedance frequency in {len(shares):,} runs was "
+        f"{percent(shares.min())}. The claim needs p = {percent(p)}.",
+        plot=Plot(title, axis, "frequency", series, log_x=True, caption=caption),
     )

@@ -28,7 +28,7 @@ too_few = paper.claim(
 
 
 @too_few.test("monte-carlo")
-@control("enough", "m = d", members=4, drawn=True)
+@control("enough", "m = d members", members=4, drawn=True)
 def linear(trial: tc.Trial, members: int = 2) -> tc.Outcome:
     """Regret stays above n/4 with probability ≥ 1/2
 
@@ -42,8 +42,8 @@ def linear(trial: tc.Trial, members: int = 2) -> tc.Outcome:
     caption = "The claim needs the blue line to stay above 1/2 for ever."
     return tc.lemmas.probability_at_least(trial, so_far[:, -1], 0.5, "R_n ≥ n/4 throughout").having(
         setting=f"d = 4, m = {members}, γ̄ = {policy.scale}, λ = 1, n ≤ {rounds[-1]:,}",
-        blind_spot="Later rounds, and a P₀ that is not normal. The simulator removes rounding "
-        "errors by projecting on the span, so it takes Lemma I.1 for granted.",
+        blind_spot="It tries finitely many rounds, and only a normal P₀. The simulator removes "
+        "rounding errors by projecting on the span, so it takes Lemma I.1 for granted.",
         plot=Plot("Runs with R_n ≥ n/4 so far", "n", "share", series, log_x=True, caption=caption),
     )
 
@@ -85,9 +85,10 @@ def distance(trial: tc.Trial, cube: bool = False) -> tc.Outcome:
         name = f"d = {dim}, γ̄ = {inflation}, λ = {lam}, run {run}"
         cases[name] = (farthest(rng, dim, inflation, lam, cube), ROUNDING)
     return tc.provers.holds_throughout(cases, f"d ≤ 12, m < d, n = {ROUNDS}").having(
-        gist=f"In {len(cases):,} runs no arm strayed by over {number(max(cases.values())[0], 2)}.",
-        blind_spot=f"A distance below {ROUNDING:g}. Each arm is measured and then put back in the "
-        "span, since in floats the algorithm amplifies its rounding errors until it escapes.",
+        gist=f"In {len(cases):,} runs, each arm was within {number(max(cases.values())[0], 2)} of "
+        "the span.",
+        blind_spot=f"It would miss a distance below {ROUNDING:g}. We project each arm back on the "
+        "span after measuring it, since rounding errors would otherwise grow.",
     )
 
 
@@ -96,13 +97,13 @@ projection = paper.claim(
     "Fix a subspace of ℝ^d of dimension k ≤ d/2. With probability at least 1/2, a uniformly random "
     "unit vector has a projection on it of squared length at most 1/2.",
     id="projection",
-    title="A small subspace misses a random direction",
+    title="A random direction is often far from a small subspace",
     topic="a random direction",
 )
 
 
 @projection.test("exact")
-@control("one-more", "k ≤ d/2 + 1", extra=1, drawn=True)
+@control("one-more", "Allowing one more dimension, k ≤ d/2 + 1", extra=1, drawn=True)
 def chance(trial: tc.Trial, extra: int = 0) -> tc.Outcome:
     """The exact chance is at least 1/2"""
     dims = range(2, 61)
@@ -113,7 +114,15 @@ def chance(trial: tc.Trial, extra: int = 0) -> tc.Outcome:
     series = [Series("exact", dims, least, "points"), level("1/2", dims, 0.5)]
     caption = "The claim needs no blue point to lie below 1/2. It is an equality at k = d/2."
     return tc.provers.holds_throughout(cases, f"every d ≤ {dims[-1]} and k ≥ 1").having(
-        gist=f"The least chance in {len(cases):,} cases was {percent(min(least))}.",
-        blind_spot="Larger d. We take as known that the squared length is Beta(k/2, (d − k)/2).",
-        plot=Plot("The chance at the largest k", "dimension d", "chance", series, caption=caption),
+        gist=f"In {len(cases):,} cases, the exact chance of so short a projection was at least "
+        f"{percent(min(least))}.",
+        blind_spot="It tries no larger d. We take as known that the squared length is Beta(k/2, "
+        "(d − k)/2).",
+        plot=Plot(
+            "The chance of a short projection, at k = ⌊d/2⌋",
+            "dimension d",
+            "chance",
+            series,
+            caption=caption,
+        ),
     )

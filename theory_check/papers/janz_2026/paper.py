@@ -14,12 +14,16 @@ paper = tc.Paper(
     highlights=("all-directions", "brownian-share", "too-few"),
     notation="There are n rounds, and R_n is the regret. The arms and θ* lie in the unit ball of "
     "ℝ^d, and the noise is 1-sub-Gaussian given the past. V_t = λI + Σ X_sX_sᵀ, θ̂ is the ridge "
-    "estimate, and β_t = √λ + √(2·log(1/δ) + log(det V_t/λ^d)). Member j of m has the sum "
-    "Sʲ = √λ·ζʲ + Σ ξ_sʲ·X_s of its perturbations. Algorithm 1 picks j uniformly, and pulls a best "
-    "arm for θ̂ + γ̄βV⁻¹Sʲ. ℓ = max(1, log(n/δ)), and Φ is the normal distribution function.",
+    "estimate, and β_t = √λ + √(2·log(1/δ) + log(det V_t/λ^d)). Member j of m has the sum Sʲ = "
+    "√λ·ζʲ + Σ ξ_sʲ·X_s of its perturbations. Algorithm 1 picks j uniformly, and pulls a best "
+    "arm for θ̂ + γ̄βV⁻¹Sʲ, where γ̄ is the inflation factor. An exceedance frequency is the "
+    "share of members whose sum is above a threshold. ℓ = max(1, log(n/δ)), and Φ is the normal "
+    "distribution function.",
     featured="regret.horizon",
     unchecked=[
-        "Theorem 4.2, the lower bound, is tested and not proved.",
+        "Coq proves Theorem 4.1 by another argument, which needs none of the results that are "
+        "only tested or cited here. The paper's own argument, by Brownian motion, is tested and "
+        "not proved.",
         "Lemmas D.1 and E.1 and Corollaries H.1 and I.3 have no check of their own.",
     ],
     proofs=formal.PROOFS,

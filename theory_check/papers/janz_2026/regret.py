@@ -82,7 +82,7 @@ theorem.coq(janz_theorem_4_1=("> 9000 *", "> 0 *"))
 
 
 @theorem.test("monte-carlo", seconds=8)
-@control("quarter", "The exponent 1/4", exponent=0.25, seconds=8)
+@control("quarter", "Claiming an exponent of 1/4", exponent=0.25, seconds=8)
 def horizon(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
     """At the theorem's constants, R_n/β grows at most as √n
 
@@ -92,6 +92,7 @@ def horizon(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
     policy = tc.AdaptiveEnsemble(formulas.theorem_members(DIM, rounds[-1], DELTA), delta=DELTA)
     runs, span = play(trial, DIM, policy, rounds, runs=3), np.geomspace(1e4, 1e15, 999)
     over_beta = runs.regret_curve / runs.observed
+    early = tc.stats.fit_slope(rounds[:2], list(over_beta.T[:2]))
     slope = tc.stats.fit_slope(rounds[-2:], list(over_beta.T[-2:]))
     bound, useless = least_bound(span, INFLATION, LAM)
     times = np.interp(rounds[-1], span, bound) / runs.regret.mean()
@@ -101,13 +102,15 @@ def horizon(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
     return tc.stats.exponent_at_most(slope, exponent, "n").having(
         setting=f"the unit ball, d = {DIM}, δ = {DELTA}, γ̄ = {INFLATION}, λ = {LAM}, "
         f"m = {policy.members:,}, n = {rounds[-2]:,.0f} and {rounds[-1]:,.0f} in the same runs",
-        gist=f"At d = {DIM}, regret divided by β grew like n to the power {slope.value:.2f}. The "
-        f"bound of Lemma 5.1 was at least {number(times, 2)} times the regret, and exceeds the "
-        f"trivial 2n until n = {number(useless, 2)}.",
-        blind_spot="No finite run can refute a bound with an unnamed constant. This sees a mean on "
-        "one problem, after two million rounds. Regret grows faster before, while "
-        "perturbations outweigh the rewards. The exponent of d is tested only at γ̄ = λ = 1, under "
-        "Lemma 5.1.",
+        gist=f"At d = {DIM}, regret divided by β grew with the exponent {early.value:.2f} up to n "
+        f"= {rounds[1]:,.0f}, and with the exponent {slope.value:.2f} from n = {rounds[-2]:,.0f} "
+        f"to {rounds[-1]:,.0f}. The bound of Lemma 5.1 was at least {number(times, 2)} times the "
+        f"regret. At γ̄ = {INFLATION} and λ = {LAM}, it exceeds the trivial 2n until n = "
+        f"{number(useless, 2)}.",
+        blind_spot="No finite run can refute a bound with an unnamed constant. The tested slope "
+        "is that of mean regret on one problem, after two million rounds. Before then the "
+        "perturbations outweigh the rewards. The exponent of d is tested only at γ̄ = λ = 1, "
+        "under Lemma 5.1.",
         plot=Plot("Regret against the explicit bound", "n", "regret", series, True, True, caption),
     )
 
@@ -131,9 +134,10 @@ def constant(trial: tc.Trial, factor: float = CONSTANT) -> tc.Outcome:
 reduction = paper.claim(
     "Lemma 5.1",
     r"""
-Run Algorithm 1 with standard normal perturbations and γ̄, λ ≥ 1. Let E_t(u, c) be the share of
-members with ⟨u, Sʲ⟩ ≥ c‖u‖_V before round t. Suppose that with probability 1 − δ, E_t(u, 1/γ̄) ≥ p
-for all unit u and t ≤ n, where 0 < p, δ < 1. Then with probability 1 − 4δ, for all t ≤ n,
+Run Algorithm 1 with standard normal perturbations and γ̄, λ ≥ 1. Let E_t(u, c), the exceedance
+frequency, be the share of members with ⟨u, Sʲ⟩ ≥ c‖u‖_V before round t. Suppose that with
+probability 1 − δ, E_t(u, 1/γ̄) ≥ p for all unit u and t ≤ n, where 0 < p, δ < 1. Then with
+probability 1 − 4δ, for all t ≤ n,
 
 $$
 R_t \le \frac{2\bar\gamma}{p}\gamma_{t-1}^{\delta/n}\beta_{t-1}
@@ -144,13 +148,14 @@ $$
 Here γ_t^α = √d + 2√(2·log(4/α) + d·log(1 + t/(λd))).
 """,
     id="reduction",
-    title="Enough large perturbations bound the regret",
-    topic="shares to regret",
+    title="Exceedance frequencies control the regret",
+    topic="frequencies to regret",
     rests_on=["theorem-a-1", "lemma-3-1", "tail-bounds"],
     remarks=[
         lambda: (
-            "Appendix A defines its event E* with the radius b, and then uses the smaller β on "
-            "it. Lemma 3.1's event has that radius and the same probability, and seems to be meant."
+            "Appendix A defines its event E* with the perturbed estimate's radius b, but then "
+            "uses the smaller radius β. Lemma 3.1's event has the radius β and the same "
+            "probability, and seems to be meant."
         ),
         lambda: SHARE_IN_REGRET,
     ],
@@ -168,24 +173,32 @@ def stronger(trial: tc.Trial, members: int = 200 * DIM) -> tc.Outcome:
     runs = play(trial, DIM, tc.AdaptiveEnsemble(members, 1, 1, delta=DELTA), rounds, runs=100)
     used = runs.regret_curve / runs.observed / formulas.leading_term(DIM, rounds, 1)
     outcome = tc.lemmas.probability_at_most(
-        trial, used.max(axis=1) > 1, 4 * DELTA, "R_t exceeded it"
+        trial, used.max(axis=1) > 1, 4 * DELTA, "R_t exceeded that bound"
     )
     _, useless = least_bound(np.geomspace(2, 1e15, 999), 1, 1)
-    series = [spread("median and range", rounds, used), level("the stronger bound", rounds, 1)]
-    caption = "The stronger bound needs four fifths of the blue runs to stay below 1."
+    series = [spread("median and range", rounds, used), level("the smaller bound", rounds, 1)]
+    caption = "Regret divided by the smaller bound. At most a fifth of the runs may exceed 1."
     return unable_to_refute(outcome).having(
         setting=f"the unit ball, d = {DIM}, γ̄ = λ = 1, δ = {DELTA}, m = {members}, "
         f"n = {rounds[-1]:,.0f}, seen in {len(rounds)} rounds",
-        gist=f"At p = 1/10 the printed bound exceeds 2n until n = {number(useless, 2)}, so we test "
-        f"the stronger one in the table. Regret reached {percent(used.max())} of that.",
-        blind_spot="The printed constants, and the hypothesis on shares, which this run does not "
-        "observe. A failure of the stronger bound would not refute the lemma.",
-        plot=Plot("Regret over a stronger bound", "t", "ratio", series, True, caption=caption),
+        gist="The lemma's bound is too large to test: even at γ̄ = λ = 1 and p = 1/10, it "
+        f"exceeds 2n until n = {number(useless, 2)}. So we test the smaller bound in the table. "
+        f"Regret reached {percent(used.max())} of that.",
+        blind_spot="It does not test the printed constants, or that the lemma's hypothesis holds "
+        "in these runs. A failure of the smaller bound would not refute the lemma.",
+        plot=Plot(
+            "Regret against a smaller bound than the lemma's",
+            "t",
+            "ratio",
+            series,
+            True,
+            caption=caption,
+        ),
     )
 
 
 @reduction.test("monte-carlo")
-@control("linear", "The exponent 1", exponent=1)
+@control("linear", "Claiming an exponent of 1", exponent=1)
 def dimension(trial: tc.Trial, exponent: float = 1.5) -> tc.Outcome:
     """Regret grows at most as d^{3/2}"""
     dims, rounds, runs = (4, 8, 16), [trial.size(2e4, 5e4, 1e5)], trial.size(4, 8, 12)
@@ -193,5 +206,6 @@ def dimension(trial: tc.Trial, exponent: float = 1.5) -> tc.Outcome:
     regrets = [play(trial.branch(dim), dim, policies[dim], rounds, runs).regret for dim in dims]
     return tc.stats.exponent_at_most(tc.stats.fit_slope(dims, regrets), exponent, "d").having(
         setting=f"the unit ball, d = 4, 8, 16, γ̄ = λ = 1, m = 200d, n = {rounds[0]:,.0f}",
-        blind_spot="Larger d, and longer runs. The ceiling of 2n lowers a short run's exponent.",
+        blind_spot="It tries no larger d and no longer runs. The ceiling of 2n lowers a short "
+        "run's exponent.",
     )

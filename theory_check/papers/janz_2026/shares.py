@@ -16,7 +16,7 @@ from theory_check.papers.janz_2026.paper import paper
 
 DIM, LAM = 2, 1.0
 """In the plane every direction can be tried, and the least λ lets the clocks run longest."""
-FALLS = "In the worst direction, the share falls below p with probability ≤ δ"
+FALLS = "In the worst direction, the frequency falls below p with probability ≤ δ"
 
 
 def least_share(sums: Array, gram: Array, level: float) -> float:
@@ -52,17 +52,17 @@ def watch(
     return evidence.share_stays(trial, rounds, np.asarray(runs.observed), floor, "round").having(
         setting=f"the unit ball, d = {DIM}, λ = {LAM:g}, δ = {DELTA}, c = {level}, p = {SHARE}, "
         f"m = {members:,}, n = {horizon:,}, seen in {len(rounds)} rounds",
-        blind_spot="Dimensions above 2, the rounds between those seen, and a wrong constant in m, "
-        "which is far larger than needed.",
+        blind_spot="It tries only d = 2, and looks at only some rounds. The stated m is far "
+        "larger than needed, so a wrong constant in it would pass.",
     )
 
 
 net = paper.claim(
     "Lemma 5.2",
     r"""
-Take Lemma 5.1's algorithm, shares E and radius γ. Suppose that m ≥ m₀(c, δ, p) keeps E_t(u, c) ≥ p
-for all t ≤ n with probability 1 − δ, for each unit u, c > 0, 0 < δ < 1 and 0 < p < p₀(c). Let γ̄ ≥ 1
-and p < p₀(2/γ̄). Then with probability 1 − δ, E_t(u, 1/γ̄) ≥ p for all unit u and t ≤ n, if
+The algorithm, E_t and γ_t are as in Lemma 5.1. Suppose that m ≥ m₀(c, δ, p) keeps E_t(u, c) ≥ p
+for all t ≤ n with probability 1 − δ, for each unit u, c > 0, 0 < δ < 1 and 0 < p < p₀(c). Let γ̄ ≥
+1 and p < p₀(2/γ̄). Then with probability 1 − δ, E_t(u, 1/γ̄) ≥ p for all unit u and t ≤ n, if
 
 $$
 m \ge m_0\left(\frac{2}{\bar\gamma}, \frac{\delta}{2(3\bar\gamma L)^d}, p\right), \quad
@@ -107,11 +107,12 @@ def lipschitz(trial: tc.Trial, factor: float = 2) -> tc.Outcome:
 
 
 @net.erratum(
-    "Lemma 5.2 allows too small a γ̄",
-    stated="It allows any γ̄ > 0, and counts its net as (3γ̄L)^d points. That needs γ̄L ≥ 1. "
-    "Far below that it takes m₀ at a chance above 1, of which its hypothesis says nothing. So one "
-    "may also read it as making no claim there.",
-    repair="Ask for γ̄ ≥ 1, as Lemma 5.1 does.",
+    "Lemma 5.2 needs an inflation factor γ̄ ≥ 1",
+    stated="It allows any γ̄ > 0, and covers the sphere with a net of (3γ̄L)^d points, where L "
+    "is a Lipschitz constant. That needs γ̄L ≥ 1. For a tiny γ̄ the net has less than one point, "
+    "so the ensemble size m₀ is evaluated at a failure probability above 1. One may also read "
+    "the lemma as making no claim there.",
+    repair="Lemma 5.1 already assumes that.",
     consequence="Theorem 4.1 has γ̄ = 40, and is not affected.",
     is_wording=True,
 )
@@ -121,10 +122,11 @@ def small_inflation(trial: tc.Trial, inflation: float = 0.001) -> tc.Outcome:
     least = least_share(trial.rng().standard_normal((1, DIM)), np.eye(DIM), 1 / inflation)
     return tc.Outcome(
         tc.Verdict.REFUTED if failure >= windows and least == 0 else tc.Verdict.INCONCLUSIVE,
-        f"Take d = {DIM}, n = m = λ = 1, δ = {DELTA} and γ̄ = {inflation}. Take Theorem 5.4's m₀, "
-        "with p so small that its ε is c. The net is counted as less than one point, so m₀ is "
-        f"(4/p)·log({windows}/{failure:.1f}), and any m will do. But one member cannot exceed in "
-        f"both u and −u, so its least share is {least:g}.",
+        f"Take d = {DIM}, n = m = λ = 1, δ = {DELTA} and γ̄ = {inflation}. Take m₀ from Theorem "
+        "5.4, choosing p so that ε = c there. The failure probability passed to m₀ is "
+        f"{failure:.1f}, so m₀ = (4/p)·log({windows}/{failure:.1f}) is negative and m = 1 is "
+        "allowed. But one member cannot exceed the threshold in both directions u and −u, so its "
+        f"lowest exceedance frequency is {least:g}.",
         measured={"failure": failure, "windows": windows, "share": least},
     )
 
@@ -145,7 +147,7 @@ one_direction = paper.claim(
 @few_members(2)
 @AVERAGE_SHARE
 def fixed(trial: tc.Trial, members: int = 0, average: bool = False) -> tc.Outcome:
-    """The share falls below p with probability ≤ δ"""
+    """The frequency falls below p with probability ≤ δ"""
     horizon = trial.size(256, 2048, 16_384)
     least = formulas.brownian_members(1 + horizon / LAM, SHARE, DELTA)
     return watch(trial, members or least, horizon, average, everywhere=False)

@@ -61,7 +61,7 @@ def on_fixed_arms(trial: tc.Trial, build: fixed_arms.Builder = fixed_arms.RIGHT)
 @fact.test("monte-carlo", seconds=(0.2, 0.7, 6))
 @control("lone-member", "One member, which chose its own arms", policy=tc.Ensemble(1))
 def adaptive_arms(trial: tc.Trial, policy: tc.Ensemble | None = None) -> tc.Outcome:
-    """The chance is also p_N when the arms adapt, if the perturbation has not affected them"""
+    """The chance is also p_N for adaptive arms that are independent of this perturbation"""
     tolerance, horizon = trial.size(0.015, 0.006, 0.002), 30
     runs, problem = stats.runs_for_equality(f.P_NORMAL, tolerance), tc.Problem(np.eye(2), [0.2, 0])
     lifts = tc.sample(trial, problem, policy or tc.LinPHE(), [horizon], runs, lambda run: run.lift)

@@ -16,8 +16,8 @@ from theory_check.papers.lee_oh_2024.paper import paper
 claim = paper.claim(
     "derived here",
     r"""
-This is derived here and is not in the paper. Under Assumptions 1 and 2, on any arm set, finite or
-not, let λ ≥ 1 and
+This is derived here, and Janz, Akhavan and Szepesvári (2026) prove a similar result. Under
+Assumptions 1 and 2, on any arm set, finite or not, let λ ≥ 1 and
 
 $$
 m \ge 20\left(d\log\left(10^4 d\sqrt{1 + T/\lambda} + 1\right) + \log\frac{1}{\delta}\right).
@@ -47,10 +47,12 @@ claim.coq(
 
 
 @claim.always
-@control("fewer", "A twentieth of the members", divisor=20)
-@control("higher", "The threshold 2 in place of 1", threshold=2, until=10)
+@control("fewer", "m/20 members in place of m", divisor=20)
+@control("higher", "Twice the threshold", threshold=2, until=10)
 def every_direction(trial: tc.Trial, **changes: Any) -> dict[str, tc.Watch]:
-    """With probability 1 − δ, for every u, 4% of the members have uᵀθ̃ ≥ s‖u‖_{V⁻¹}"""
+    """The proof's key step: with probability 1 − δ, for every u, 4% of members have uᵀθ̃ ≥
+    s‖u‖_{V⁻¹}
+    """
     horizon, names = trial.size(3_000, 8_000, 50_000), [*directions.PROBLEMS][: trial.size(1, 2, 2)]
     return {
         arms: directions.share_in_every_direction(f.ANY_ARMS, "gaussian", arms, horizon, **changes)

@@ -40,8 +40,8 @@ class Bounds:
 
     beta: float = field(metadata=_shown("β_T, the ridge radius", ".6f"))
     gamma: float = field(metadata=_shown("γ, the radius of a selected estimate", ".6f"))
-    members: int | None = field(metadata=_shown("members, paper's reading"))
-    members_slides: int | None = field(metadata=_shown("members, slides' reading"))
+    members: int | None = field(metadata=_shown("members, as in the paper"))
+    members_slides: int | None = field(metadata=_shown("members, as in the slides"))
     members_certified: int | None = field(
         metadata=_shown("members, by exact counting (derived here)")
     )

@@ -29,8 +29,9 @@ $$
 \qquad \tilde\gamma = {shown(f.perturbation_radius(SYMBOLIC), _BETA)}.
 $$
 
-So under Assumptions 1 and 2, with probability 1 − 2δ, every θ_t that the algorithm selects has
-‖θ_t − θ*‖_{{V_{{t−1}}}} ≤ γ = γ̃ + β_T.
+That is Lemma 4, and Lemma 9 is its form for sub-Gaussian draws. So under Assumptions 1 and 2, with
+probability 1 − 2δ, every θ_t that the algorithm selects has ‖θ_t − θ*‖_{{V_{{t−1}}}} ≤ γ = γ̃ +
+β_T.
 """,
     id="concentration",
     title="Selected estimates stay within γ of θ*",
@@ -72,8 +73,9 @@ def within(radius: float, name: str) -> dict[str, Any]:
         "power": Power(refutes=2, usual=0),
         "extreme": "largest",
         "measured": {"radius": radius},
-        "blind_spot": "Runs stay far inside the radius, so a small error in the scale would pass. "
-        "The check of the χ² law catches that.",
+        "blind_spot": "Runs stay far inside the radius, so a small error in the scale would "
+        "pass. The check `exact-law` catches such an error, by testing that ‖θ̃‖²_V/s² has the "
+        "χ² law.",
     }
 
 
@@ -242,8 +244,9 @@ def sum_(
 @lemma.erratum(
     "Lemma 9 needs arms that cannot foresee the perturbations",
     stated="Lemma 9 asks only that the Z_i be independent, and each sub-Gaussian given X_1 … X_i. "
-    "The authors plainly mean arms that are chosen before the draws.",
-    repair="Make each Z_i sub-Gaussian given W and the earlier Z too.",
+    "The authors plainly mean that X_i is chosen before Z_i is drawn.",
+    repair="Each Z_i must be sub-Gaussian given W and the earlier perturbations, as well as the "
+    "arms.",
     consequence="The algorithm meets that condition, so Lemma 4 and Theorem 1 are not affected.",
     is_wording=True,
 )

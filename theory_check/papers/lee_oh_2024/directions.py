@@ -59,12 +59,12 @@ def share_in_every_direction(
         observe=partial(worst_direction, scale=scale, threshold=guarantee.threshold),
         floor=guarantee.share,
         power=Power(refutes=math.inf),
-        name="the share of members in the worst direction",
+        name="the share above the threshold, for the worst u",
         bound_name=f"the claimed {percent(guarantee.share)}",
         is_share=True,
         extreme="lowest_share",
         measured={"members": members},
         setting=f"d = 2, T = {horizon:,}, δ = {DELTA}, m = {members:,}, {arms}",
-        blind_spot="It would miss a failure above 2 dimensions, an m that is a few times too "
-        f"small, or a dip between the {len(rounds)} rounds that it looks at.",
+        blind_spot=f"It tries only d = 2, and looks at {len(rounds)} rounds of each run. An m "
+        "that is a few times too small would pass.",
     )

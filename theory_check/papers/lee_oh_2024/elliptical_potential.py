@@ -23,7 +23,7 @@ $$
 $$
 """,
     id="elliptical-potential",
-    title="The squared widths have a logarithmic sum",
+    title="The elliptical potential lemma",
     topic="elliptical potential",
     headline="search",
     other_argument="The paper cites this result. Coq proves it, with Hadamard's inequality for "

@@ -100,7 +100,7 @@ SLIDES_SHARE = sympy.Rational(15, 100)
 
 @dataclass(frozen=True)
 class Reading:
-    """A member counts with probability `chance` (q); a `share` (p) of the members must count.
+    """A member is good with probability `chance` (q), and a `share` (p) of them must be.
 
     To count is to be optimistic and, if `within_radius`, to have ‖θ̃‖_V ≤ γ̃ as well.
     """
@@ -158,7 +158,7 @@ def count_vectors(setting: Sizes) -> int:
 
 
 def shortfall_chance(reading: Reading, members: Real) -> Real:
-    """P(Binomial(m, q) < mp): the chance that too few members count at one count vector."""
+    """P(Binomial(m, q) < mp): the chance that too few members are good at one count vector."""
     return scipy.stats.binom.cdf(np.ceil(members * reading.share) - 1, members, reading.chance)
 
 

@@ -26,7 +26,7 @@ $$
 $$
 """,
     id="hoeffding",
-    title="A bounded sum stays near its expectation",
+    title="The Azuma–Hoeffding inequality",
     topic="Azuma–Hoeffding",
     headline="deviation",
     departures=[
@@ -49,9 +49,9 @@ ADVERSARIES: dict[str, Callable[[f.Array], f.Array]] = {
 
 @lemma.test("monte-carlo")
 @control("half", "Half the bound", shrink=2)
-@control("repeated", "Each toss is counted ten times", repeats=10)
+@control("repeated", "Each toss is repeated ten times", repeats=10)
 def deviation(trial: tc.Trial, shrink: int = 1, repeats: int = 1) -> tc.Outcome:
-    """When an adversary sets each coin's bias, the sum passes the bound with probability ≤ δ"""
+    """When an adversary sets each coin's bias, the sum exceeds the bound with probability ≤ δ"""
     count, failure = trial.size(60, 400, 4000), 0.05
     radius = f.hoeffding_radius(count, 1, failure) / shrink
 
@@ -61,7 +61,7 @@ def deviation(trial: tc.Trial, shrink: int = 1, repeats: int = 1) -> tc.Outcome:
         for _ in range(count // repeats):
             bias = ADVERSARIES[name](centred / radius)
             centred += repeats * ((rng.random(runs) < bias) - bias)
-        event = "the sum passed the bound"
+        event = "the sum exceeded the bound"
         return tc.lemmas.probability_at_most(branch, centred > radius, failure, event)
 
     return stats.for_each(trial, list(ADVERSARIES), against).having(

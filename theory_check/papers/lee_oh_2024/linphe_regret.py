@@ -62,8 +62,8 @@ def given_the_past(trial: tc.Trial, policy: Any = theorem_linphe) -> tc.Outcome:
 
     return stats.for_each(trial, list(arms), on).having(
         setting=f"{at}; given the past, θ_t is drawn by its law, N(θ̂, β_T²V⁻¹)",
-        blind_spot="It looks at six rounds of each run. Each chance is estimated by sampling, so "
-        "the limit is lowered from p_N/2 to allow for that error.",
+        blind_spot="It looks at six rounds of each run. The proof needs a chance of p_N/2. The "
+        "test's threshold is lower, because each chance is estimated by sampling.",
     )
 
 

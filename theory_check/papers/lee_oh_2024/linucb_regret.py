@@ -52,8 +52,8 @@ def too_wide(at: tc.Sizes) -> tc.LinUCB:
 
 
 @claim.always(problems=problems.every_problem)
-@control("narrow", "A fixed radius of 1", policy=lambda at: tc.LinUCB(1.0))
-@control("wide", "A fixed radius of 2.1β_T", policy=too_wide)
+@control("narrow", "LinUCB with a confidence radius of 1", policy=lambda at: tc.LinUCB(1.0))
+@control("wide", "LinUCB with a confidence radius of 2.1β_T", policy=too_wide)
 def hypotheses(trial: tc.Trial, policy: Any = f.theorem_linucb) -> tc.Watch:
     """With probability 1 − δ, every θ_t is optimistic and within 2β_T of θ*"""
     at, radius = trial.setting, f.linucb_radius(trial.setting)
@@ -62,7 +62,8 @@ def hypotheses(trial: tc.Trial, policy: Any = f.theorem_linucb) -> tc.Watch:
         policy(at),
         lambda trace: np.where(is_optimistic(trace.excess_value, at), trace.error, 2 * radius),
         ceiling=radius,
-        name="‖θ_t − θ*‖_V (counted as 4β_T if θ_t is not optimistic)",
+        name="‖θ_t − θ*‖_V",
+        remark="A θ_t that is not optimistic is given the distance 4β_T, so that it fails.",
         bound_name="2β_T",
         power=Power(supports=1 / 2, refutes=2, usual=1 / 50),  # θ* must leave its ellipsoid
     )

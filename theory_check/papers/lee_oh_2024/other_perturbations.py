@@ -28,12 +28,12 @@ $$
 \ge {float(f.LEMMA_11_CHANCE)}.
 $$
 
-Now give every perturbation the law of Z's coordinates, at the scale 3β_T. With the other hypotheses
-of Theorem 1 and m ≥ 80,000(K·log T + log(1/δ)), Theorem 2's bound holds for γ = 3γ̃ + β_T and
-p = 1/400, with probability 1 − 4δ.
+Now draw each perturbation from the law of one coordinate of Z, scaled by 3β_T. With the other
+hypotheses of Theorem 1 and m ≥ 80,000(K·log T + log(1/δ)), Theorem 2's bound holds for γ = 3γ̃ +
+β_T and p = 1/400, with probability 1 − 4δ.
 """,
     id="other-perturbations",
-    title="Some non-Gaussian perturbations work too",
+    title="Some non-Gaussian i.i.d. perturbations work too",
     topic="other perturbations",
     rests_on=["self-normalised", "regret-scaling"],
     headline="lift",
@@ -120,7 +120,7 @@ lemma.add(replace(lift, statement=_LIFT))
 @lemma.always
 @control("lone-member", "One member", members=1)
 def ensemble(trial: tc.Trial, members: int = 0) -> dict[str, tc.Watch]:
-    """When the algorithm draws from each of three laws, enough members count in every round"""
+    """When the algorithm draws from each of three laws, enough members are good in every round"""
     at = tc.Sizes(2, 2, trial.size(8, 50, 200), delta=trial.size(0.04, 0.05, 0.05))
     failure, threshold = at.delta / (2 * at.horizon), float(f.LEMMA_11_LIFT)
     chance, scale = float(f.LEMMA_11_CHANCE) - 2 * failure, f.ridge_radius(at) / threshold

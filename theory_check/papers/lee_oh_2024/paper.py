@@ -25,7 +25,11 @@ J within a confidence ellipsoid around θ̂.
 
 L_t = d·log(1 + t/(dλ)), and β_t = σ√(L_t + 2·log(1/δ)) + √λ·S is the radius of Lemma 1. γ̃ is
 Lemma 4's radius for a perturbation, γ = γ̃ + β_T, and p_N = P(N(0, 1) ≥ 1). No regret can exceed
-2ST. A count vector lists how often each arm has been pulled.
+2ST.
+
+An estimate θ is optimistic if J(θ) ≥ J(θ*). A member is good if it meets Claim 1's condition:
+x*ᵀθ̃ ≥ β_T‖x*‖_{V⁻¹} and ‖θ̃‖_V ≤ γ̃. By Lemma 2, a good member is optimistic whenever Lemma 1's
+bound holds. A count vector lists how often each arm has been pulled.
 """
 
 paper = tc.Paper(

@@ -35,7 +35,8 @@ It has 1/√p where Theorem 2 has 1/p. At large λ or p, Theorem 2's bound can s
     topic="1/√p bound",
     rests_on=["markov-step", "elliptical-potential"],
     headline="optimism",
-    other_argument="Coq's proof is not the argument in words below, and does not use Lemma 6.",
+    other_argument="The written argument below uses Lemma 6. Coq's proof is a different one, "
+    "which does not.",
     departures=[
         "E_{1,t} must be decided by the end of round t.",
         formal.SEEDS,
@@ -51,14 +52,14 @@ claim.coq(
 @claim.test("monte-carlo")
 @worst_case.smaller_exponent(0.25)
 def optimism(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
-    """For a policy that only just meets the two hypotheses, regret grows no faster than 1/√p"""
+    """If a policy is optimistic with probability exactly p, regret grows at most as 1/√p"""
     return worst_case.optimism_growth(trial, exponent)
 
 
 @claim.identity(EVERY_SETTING)
 @control("no-confidence", "Without log(1/δ)", failure=sympy.S.One)
 def sum_(failure: f.Real = delta) -> list[f.Sides]:
-    """The steps of the argument add up to the bound shown"""
+    """The argument's last algebra gives the constants shown"""
     squares = f.potential_bound(SYMBOLIC)
     pessimism = T * f.second_moment_step(gamma, p, f.expectation_bound(squares, failure) / T)
     total = gamma * sympy.sqrt(T * squares) + pessimism

@@ -18,7 +18,7 @@ from theory_check.papers.lee_oh_2024.symbols import SYMBOLIC, delta, pulls, show
 lemma = paper.claim(
     "Lemma 8",
     rf"""
-Let the past decide X_t, of length at most 1, and let ξ_t be s-sub-Gaussian given the past. For
+Let X_t be predictable and of length at most 1, and let ξ_t be s-sub-Gaussian given the past. For
 every n, with probability 1 − δ, for all t ≤ n,
 
 $$
@@ -27,7 +27,7 @@ $$
 $$
 """,
     id="self-normalised",
-    title="Noise summed along chosen arms stays small",
+    title="The self-normalised bound on the noise",
     topic="self-normalised bound",
     headline="crossing",
     departures=[
@@ -72,7 +72,9 @@ def norms(
 
 
 @lemma.always
-@control("foresight", "The arm takes the sign of ξ_t", clairvoyant=True, cases=[_ALONG])
+@control(
+    "foresight", "An arm that depends on the current noise ξ_t", clairvoyant=True, cases=[_ALONG]
+)
 @control("without-volume", "The bound without L_t", volume=0, cases=[_SPREAD])
 def crossing(
     trial: tc.Trial, clairvoyant: bool = False, volume: int = 1, cases: Sequence[str] = (*CASES,)
@@ -104,9 +106,10 @@ def late_volume(at: tc.Sizes, failure: float, rounds: int) -> f.Real:
 @lemma.test("exact")
 @control("late-volume", "L_{t−1} in place of L_t", radius=late_volume)
 def mixture(trial: tc.Trial, radius: Any = f.self_normalised_radius) -> tc.Outcome:
-    """At the bound, the proof's martingale is at least 1/δ, and equals it if V is a multiple of I
+    """The bound's constants are those that the method of mixtures gives
 
-    That martingale is √(λᵈ/det V)·exp(‖sum‖²/2), which reaches 1/δ with probability ≤ δ.
+    The martingale √(λᵈ/det V)·exp(‖sum‖²/2) reaches 1/δ with probability ≤ δ. At the bound it must
+    be at least 1/δ, and equal to that if V is a multiple of I.
     """
     cases = {}
     for dim, rounds, penalty in product((1, 2, 3), range(1, 13), (0.5, 4.0)):

@@ -73,11 +73,13 @@ def _final_regret(at: tc.Sizes, policy: Any, bound: float, deltas: int) -> tc.Wa
         problem=TRAP,
         rounds=[at.horizon],
         ceiling=bound,
+        name=f"{'LinPHE' if isinstance(policy, tc.LinPHE) else 'the ensemble'}'s regret",
         chance=deltas * at.delta,
         power=Power(refutes=_STUCK / (deltas * at.delta)),
         setting=f"{at}, {_PROBLEM}",
         remark=f"Here the bound is {percent(bound / f.trivial_bound(at))} of 2ST, so it can fail.",
-        blind_spot="It tries one problem, where regret is so low that a wrong constant would pass.",
+        blind_spot="It tries one problem, which we chose after a pilot run so that the bound is "
+        "below 2ST. Regret is so low there that a wrong constant would pass.",
     )
 
 
@@ -149,7 +151,7 @@ def looseness(trial: tc.Trial) -> tc.Outcome:
     small_scale = worst_regret(trial, replace(f.theorem_ensemble(last), scale=1), last.horizon)
     bounds = {
         "Theorem 1": f.ensemble_bound,
-        "LinUCB's bound": f.linucb_bound,
+        "Section 5.1, for LinUCB": f.linucb_bound,
         "this bound": f.sharper_bound,
     }
     series = [
@@ -159,17 +161,17 @@ def looseness(trial: tc.Trial) -> tc.Outcome:
     ]
     theorem, ours = f.ensemble_bound(last), f.sharper_bound(last)
     caption = (
-        "Here d = 2 and σ = 1, and this bound nearly coincides with LinUCB's. No regret exceeds "
+        "Here d = 2 and σ = 1. The checks below use another problem. No regret exceeds "
         "2ST, so a bound says something only below the dashed line."
     )
     return tc.Outcome(
         tc.Verdict.ILLUSTRATION,
         f"At d = K = 2 and T = {last.horizon:,}, Theorem 1's bound is "
-        f"{number(theorem / real[-1], 2)} times the real regret on the hardest problem tried. A "
-        f"factor of {number(theorem / ours)} belongs to the paper's proof, since we prove a bound "
-        f"that much smaller for the same algorithm. Ours is still {number(ours / real[-1], 2)} "
-        "times the real regret. The algorithm has a cost of its own: its large perturbations give "
-        f"{number(real[-1] / small_scale, 2)} times the regret that the scale σ would.",
+        f"{number(theorem / real[-1], 2)} times the real regret on the hardest problem tried. For "
+        f"the same algorithm we prove a bound that is {number(theorem / ours)} times smaller, and "
+        f"still {number(ours / real[-1], 2)} times the real regret. The theorem's large "
+        "perturbations are expensive too: at the scale σ in place of β_T, the regret is "
+        f"{number(real[-1] / small_scale, 2)} times smaller.",
         setting="two orthonormal arms at the worst of several gaps; each T has its own β_T and m",
         samples=trial.size(8, 16, 32),
         measured={"horizons": horizons, "regret": real, "at_scale_sigma": small_scale},

@@ -20,8 +20,8 @@ claim = paper.claim(
     "derived here",
     r"""
 This is derived here and is not in the paper. We do not claim that it is new. Run the algorithm as
-in Theorem 1, with any m, and let 0 < p ≤ q = p_N − δ/T. The chance that fewer than mp members
-count in some round, as Claim 1 defines it for the paper, is at most
+in Theorem 1, with any m, and let 0 < p ≤ q = p_N − δ/T. The chance that fewer than mp members are
+good in some round, in the sense of Claim 1, is at most
 
 $$
 \binom{T - 1 + K}{K}
@@ -32,15 +32,15 @@ This counts exactly the ways to share the pulls among the arms, and uses Chernof
 of Hoeffding's.
 """,
     id="smaller-ensemble",
-    title="Claim 1 holds with exact counting and Chernoff's bound",
+    title="Claim 1 holds with far fewer members",
     topic="fewer members",
     rests_on=["anti-concentration", "optimism"],
     assumes=problems.USUAL,
     headline="certificate",
-    other_argument="Coq does not prove the certified m above. That uses the exact binomial tail, "
-    "and is checked by interval arithmetic.",
+    other_argument="Coq does not prove the numbers of members above. They use the exact binomial "
+    "tail in place of Chernoff's bound, and are checked by interval arithmetic.",
     departures=[
-        "The certified m, here and in `bounds`, takes q = p_N − P(χ²_d > γ̃²/β_T²). The binomial "
+        "The smaller m, here and in `bounds`, takes q = p_N − P(χ²_d > γ̃²/β_T²). The binomial "
         "tail is not monotone in m, so it is the least m from which every larger one works too.",
         "Coq bounds the shares in the rounds that are played, and not Appendix F's event.",
         formal.MEASURABLE,
@@ -58,7 +58,7 @@ def smaller_size(setting: tc.Sizes) -> int:
 @claim.test("smt")
 @control("no-escapes", "With probability at least p_N", weight=0)
 def counting_chance(trial: tc.Trial, weight: int = 1) -> tc.Outcome:
-    """A member counts with probability at least p_N, less the chance that ‖θ̃‖_V exceeds γ̃"""
+    """A member is good with probability at least p_N, less the chance that ‖θ̃‖_V exceeds γ̃"""
     names = "P_counts P_optimistic_but_escapes p_N P_escapes"
     both, optimistic_only, optimistic, escapes = sympy.symbols(names, nonnegative=True)
     premises = [sympy.Eq(both + optimistic_only, optimistic), optimistic_only <= escapes]
@@ -85,13 +85,13 @@ def union_bounds(at: tc.Sizes, first: int) -> dict[str, tuple[Any, Any]]:
 
 
 @claim.test("interval")
-@control("one-fewer", "One member fewer", fewer=1)
+@control("one-fewer", "m − 1 members in place of m", fewer=1)
 def certificate(trial: tc.Trial, fewer: int = 0) -> tc.Outcome:
-    """The union bound is at most δ at the certified m, and at every larger m"""
+    """The union bound is at most δ at the smaller m, and at every m above it"""
     settings = problems.SMALL, problems.WIDE, problems.MEDIUM, problems.LARGE
     sizes = {at: smaller_size(at) - fewer for at in settings}
     cases = {name: pair for each in sizes.items() for name, pair in union_bounds(*each).items()}
-    scope = "only the four problems (d, K, T) named, at δ = 0.05 and λ = 1"
+    scope = "those four problems, at δ = 0.05 and λ = 1"
     outcome = tc.provers.certify(cases, scope)
     if not outcome.verdict.is_support:
         return outcome
@@ -101,14 +101,15 @@ def certificate(trial: tc.Trial, fewer: int = 0) -> tc.Outcome:
         for at, size in sizes.items()
     )
     return outcome.having(
-        summary=f"Exact counting certifies fewer members than the paper: {found}."
+        summary="With the exact binomial tail, far fewer members are enough than the paper asks "
+        f"for: {found}."
     )
 
 
 @claim.test("monte-carlo", seconds=(0.2, 2, 8), divisible=False)
 @control("quarter", "A quarter as many members", divisor=4)
 def event(trial: tc.Trial, divisor: int = 1) -> tc.Outcome:
-    """With the certified m, Claim 1's event E* fails with probability ≤ δ"""
+    """With the smaller m, Claim 1's event E* fails with probability ≤ δ"""
     at = replace(problems.SMALL, horizon=trial.size(15, 50, 100))
     members, runs = (
         smaller_size(at) // divisor,
@@ -123,7 +124,7 @@ def event(trial: tc.Trial, divisor: int = 1) -> tc.Outcome:
 @claim.always(problems=problems.every_problem)
 @control("tenth", "A tenth of the m for K = 2 and T = 100", tenth=True)
 def adaptive(trial: tc.Trial, tenth: bool = False) -> tc.Watch:
-    """When the algorithm has the certified m, a share p of members count in every round, with
+    """When the algorithm has the smaller m, a share p of members are good in every round, with
     probability 1 − δ
     """
     at, reading = trial.setting, f.sharp_reading(trial.setting)

@@ -57,7 +57,7 @@ That is O((d·log T)^{{3/2}}√T).
     ],
 )
 theorem.coq(
-    "Theorem 1, its rate, and that its event is measurable",
+    "Theorem 1, with the explicit bound and the rate",
     theorem_1=("m ≥ members_needed K", "m ≥ 1"),
     theorem_1_rate=("√(d * ln T) ^ 3", "√(d * ln T) ^ 2"),
     theorem_1_measurable=("c ≥ 1 - 4 * δ", "c ≥ 2"),
@@ -112,7 +112,9 @@ def given_the_past(trial: tc.Trial, policy: Any = f.theorem_ensemble) -> tc.Watc
 @theorem.test("monte-carlo", seconds=(1, 2, 8))
 @worst_case.EXPLORE_THEN_COMMIT
 def horizon(trial: tc.Trial, policy: Any = f.theorem_ensemble, pilots: int = 8) -> tc.Outcome:
-    """With the theorem's m, worst-case regret divided by β_T grows no faster than √T"""
+    """With the theorem's m, regret on the hardest problem tried, divided by β_T, grows no faster
+    than √T
+    """
     return worst_case.horizon_growth(trial, policy, pilots)
 
 

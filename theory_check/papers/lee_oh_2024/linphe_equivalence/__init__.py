@@ -20,8 +20,9 @@ from theory_check.plots import Plot, Series
 claim = paper.claim(
     "Proposition 1",
     r"""
-An ensemble of m = T members that selects member t in round t is LinPHE. Give LinPHE's round t
-the draws of member t, and both the same noise. Then in every round both pull the best arm for
+An ensemble of m = T members that selects member t in round t is LinPHE. To couple them, let LinPHE
+use member t's perturbations in round t, and let both see the same reward noise. Then in every round
+both pull the best arm for
 
 $$
 \theta_t = V_{t-1}^{-1}\left(W^t + \sum_{i=1}^{t-1} X_i\left(Y_i + Z_i^t\right)\right).
@@ -71,7 +72,10 @@ def pathwise(trial: tc.Trial, select: Any = lambda t: t) -> tc.Outcome:
         Series("ensemble, member t in round t", rounds, table.ensemble_path(select)[:, 0]),
         Series("LinPHE", rounds, table.linphe_path()[:, 0], "rings"),
     ]
-    title, caption = "Two programs on the same draws", "The claim needs every ring on the line."
+    title, caption = (
+        "Two programs on the same draws",
+        "The claim needs LinPHE's circles to lie on the ensemble's blue line.",
+    )
     plot = Plot(title, "round", "first coordinate of θ_t", series, caption=caption)
     return outcome.having(setting=f"{_SIZES}, T from 4 to 30; tolerance 1e-8", plot=plot)
 
@@ -108,7 +112,7 @@ def equal_in_law(trial: tc.Trial, rival: Any, label: str) -> tc.Outcome:
     runs = stats.samples_for_cells(len(SEQUENCES), tolerance)
     theirs = sequence_counts(trial.branch("rival"), rival, runs)
     ours = sequence_counts(trial.branch("linphe"), LINPHE, runs)
-    names = [f"the arms {sequence}" for sequence in SEQUENCES]
+    names = [f"the sequence of arms {', '.join(sequence)}" for sequence in SEQUENCES]
     series = [
         Series(label, SEQUENCES, theirs / runs, "points"),
         Series("LinPHE", SEQUENCES, ours / runs, "rings"),
@@ -141,7 +145,7 @@ def thompson(trial: tc.Trial, scale: float = LINTS.scale) -> tc.Outcome:
     "Proposition 1 needs that no member is selected twice",
     stated="Proposition 1 is worded for any deterministic way of selecting members, with "
     "round-robin as its example. The text before it makes the intention clear.",
-    repair="Add that condition, which its round-robin example meets.",
+    repair="Its round-robin example meets that condition.",
     consequence="Theorem 1 does not use the proposition, and is not affected.",
     is_wording=True,
 )

@@ -1,4 +1,4 @@
-"""Claim 1: except with probability T^K·exp(−m/C), at least mp members count in every round.
+"""Claim 1: except with probability T^K·exp(−m/C), at least mp members are good in every round.
 
 `shares` follows the real algorithm, and `opponents` the worst choice of arms. `tables` decides the
 event on Appendix F's table of draws, and ties that table to the algorithm.
@@ -36,54 +36,58 @@ from theory_check.plots import number
 def slides_remark() -> str:
     printed, slides = f.size_constant(f.AS_PRINTED), f.size_constant(f.SLIDES)
     return (
-        f"The paper proves the share p = p_N/4. The authors' slides give p = {f.SLIDES.share}, and "
-        "no C. Both shares hold if optimism means Lemma 2's condition. Hoeffding's inequality then "
-        f"gives C = {number(slides)} for the slides, which is {number(slides / printed, 2)} times "
-        f"the paper's {number(printed)}. That reading is ours: the slides speak of J(θ) ≥ J(θ*), "
-        "which adds δ to the chance of failure."
+        "The paper proves that a share p_N/4 of the members are optimistic, and the slides of "
+        f"the authors' talk claim {f.SLIDES.share}. The larger share holds too, if the C in m ≥ "
+        f"C(K·log T + log(1/δ)) is {number(slides)} in place of {number(printed)}. We derived "
+        "that C for Lemma 2's condition. The slides speak of J(θ) ≥ J(θ*), which also needs "
+        "Lemma 1, and so adds δ to the chance of failure."
     )
 
 
 def assumption_remark() -> str:
     return (
-        f"The proof of Theorem 1 assumes δ/T ≤ p_N/2 = {number(f.P_NORMAL / 2)}, and need not. "
-        "Once each arm's number of pulls is fixed, a member counts with probability at least "
-        "p_N − (δ/2T)⁴, which is above p_N/2. The check `optimism.any-delta` proves this."
+        f"The proof of Theorem 1 assumes δ/T ≤ p_N/2 = {number(f.P_NORMAL / 2)}, which is "
+        "unnecessary. Once each arm's number of pulls is fixed, a member is good with "
+        "probability at least p_N − (δ/2T)⁴, which is above p_N/2. The check "
+        "`optimism.any-delta` proves this."
     )
 
 
 claim = paper.claim(
     "Claim 1",
     r"""
-Run the algorithm as in Theorem 1, with any m and with δ/T ≤ p_N/2. Call a member optimistic if
-x*ᵀθ̃ ≥ β_T‖x*‖_{V⁻¹}. The paper counts the members that are optimistic and have ‖θ̃‖_V ≤ γ̃, with
-q = p_N/2 and p = p_N/4. The authors' slides, as we read them, count every optimistic member, with
-q = p_N and p = 0.15.
+Run the algorithm as in Theorem 1, with any m and with δ/T ≤ p_N/2. Call a member good if
+x*ᵀθ̃ ≥ β_T‖x*‖_{V⁻¹}, which is Lemma 2's condition for optimism, and ‖θ̃‖_V ≤ γ̃. On a fixed
+sequence of arms, that has a chance of at least q = p_N/2. Let p = p_N/4.
 
-In both versions there is an event E* on which at least mp members count in every round, and
+Then there is an event E* on which at least mp members are good in every round, and
 
 $$
 \Pr(E^{\ast} \text{ fails}) \le T^K e^{-m/C}, \qquad C = \frac{1}{2(q - p)^2}.
 $$
 
-That is at most δ for m = ⌈C(K·log T + log(1/δ))⌉. The slides give no C, so that one is ours.
+That is at most δ for m = ⌈C(K·log T + log(1/δ))⌉.
+
+The slides of the authors' talk claim the larger share p = 0.15. That version holds too, with
+q = p_N, if a good member need only meet Lemma 2's condition. This reading is ours, and so is its C.
 """,
     id="optimism",
     title="Enough members are optimistic in every round",
-    topic="enough optimists",
+    topic="the optimistic share",
     rests_on=["anti-concentration", "concentration", "hoeffding"],
     assumes=problems.USUAL,
     headline="adaptive-paper",
     remarks=[slides_remark, assumption_remark],
     departures=[
-        "E* is the event that enough members count in the rounds that are played. For the paper's "
-        "version, Coq also proves the bound for Appendix F's event, which covers every number of "
-        "pulls of each arm on a table of draws. So it confirms the paper's own argument.",
+        "E* is the event that enough members are good in the rounds that are played. For the "
+        "paper's version, Coq also proves the bound for Appendix F's event, which covers every "
+        "number of pulls of each arm on a table of draws. So it confirms the paper's own "
+        "argument.",
         "Appendix F says that reading the draws from a table gives an equivalent algorithm. Coq "
         "proves the direction that is used: a run's draws force an event of the table no more "
         "often than an independent table has it.",
         formal.MEASURABLE,
-        "A member is optimistic at the threshold β_T, as in Appendix F. Section 5.2 has β_{t−1}, "
+        "A good member meets the threshold β_T, as in Appendix F. Section 5.2 has β_{t−1}, "
         "which is easier to meet.",
         "A round's noise is any function of all earlier draws, of the member selected, and of one "
         "fresh random number.",
@@ -109,7 +113,7 @@ STEERED = control("steered", "Arms that foresee the round's draws", steered=True
 @TOO_FEW
 @NARROW
 def adaptive_paper(trial: tc.Trial, members: int = 0, scale: float = 1) -> tc.Watch:
-    """With the paper's m, a share p_N/4 of members count in every round, with probability 1 − δ"""
+    """With probability 1 − δ, a share p_N/4 of the paper's m members are good in every round"""
     return shares.at_theorem_size(trial.setting, f.AS_PRINTED, members, scale)
 
 
@@ -120,15 +124,15 @@ def adaptive_paper(trial: tc.Trial, members: int = 0, scale: float = 1) -> tc.Wa
 @TOO_FEW
 @NARROW
 def adaptive_slides(trial: tc.Trial, members: int = 0, scale: float = 1) -> tc.Watch:
-    """With probability 1 − δ, 15% of members count in every round, in the slides' version"""
+    """With probability 1 − δ, 15% of members are good in every round, in the slides' version"""
     return shares.at_theorem_size(trial.setting, f.SLIDES, members, scale)
 
 
 @claim.always(problems=lambda plan: {} if plan.setting else problems.labelled(LONG))
 @STEERED
 def long_run(trial: tc.Trial, steered: bool = False) -> tc.Watch | Paths:
-    """With probability 1 − δ, a share p_N/4 count in every round, when m is small and each member
-    is selected about ten times or more
+    """With probability 1 − δ, a share p_N/4 are good in every round, when m is small and each
+    member is selected about ten times or more
     """
     at = trial.setting
     members = f.certified_size(at, f.sharp_reading(at))
@@ -138,7 +142,7 @@ def long_run(trial: tc.Trial, steered: bool = False) -> tc.Watch | Paths:
 @claim.always(problems=problems.only_in_full(LONGEST))
 @STEERED
 def long_run_paper(trial: tc.Trial, steered: bool = False) -> tc.Watch | Paths:
-    """With probability 1 − δ, a share p_N/4 count in every round, at the paper's m, when each
+    """With probability 1 − δ, a share p_N/4 are good in every round, at the paper's m, when each
     member is selected about ten times or more
     """
     return opponents.long_run(trial.setting, f.ensemble_size(trial.setting), steered)

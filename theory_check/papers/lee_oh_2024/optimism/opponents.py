@@ -23,7 +23,7 @@ OPTIMISM_ALONE = f.Reading(f.P_NORMAL, f.AS_PRINTED.share, within_radius=False)
 def steered_share(
     setting: tc.Sizes, members: int, within_radius: bool, rng: np.random.Generator
 ) -> float:
-    """The share that counts in round T, if x* is pulled only when Σ_j Z_tʲ < 0.
+    """The share of good members in round T, if x* is pulled only when Σ_j Z_tʲ < 0.
 
     A round's mean draw is independent of the members' deviations from it. So the means are drawn
     round by round, and each member's deviations as one sum for each arm. That is exact in law.
@@ -94,9 +94,7 @@ def opposed_shares(
     kind="clairvoyant",
 )
 def opponent(trial: tc.Trial, kind: str = "informed") -> tc.Outcome:
-    """An opponent who sees all past draws, and picks the arms, brings the share that counts below
-    p with probability ≤ δ
-    """
+    """With probability 1 − δ, a share p of members stay good even if an opponent picks the arms"""
     at = tc.Sizes(dim=2, num_arms=2, horizon=trial.size(100, 150, 300))
     members = f.certified_size(at, OPTIMISM_ALONE)
     runs = Power(supports=1 / 20).runs(at.delta, trial.false_alarm)
@@ -114,7 +112,7 @@ def opponent(trial: tc.Trial, kind: str = "informed") -> tc.Outcome:
             measured={**outcome.measured, "lowest_share_blind": blind},
         )
     return outcome.having(
-        setting=f"{at}; optimism alone counts, with q = p_N and p = p_N/4; "
+        setting=f"{at}; only Lemma 2's condition is asked for, with q = p_N and p = p_N/4; "
         f"m = {members}, the least at which the exact union bound is δ",
         blind_spot="The opponent plans one round ahead, and has only two arms, where it gains "
         "little over always pulling x*. A stronger one might do better.",

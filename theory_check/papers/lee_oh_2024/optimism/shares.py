@@ -1,4 +1,4 @@
-"""The share of members that count, followed through every round of the real algorithm."""
+"""The share of good members, followed through every round of the real algorithm."""
 
 import math
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ _LEAST_CHANCE = 1e-300  # a smaller one is lost to underflow
 
 
 def _failures(at: tc.Sizes, reading: f.Reading, members: f.Real) -> f.Real:
-    """About how often a run fails, since a member really counts with a chance near p_N."""
+    """About how often a run fails, since a member is really good with a chance near p_N."""
     return at.horizon * f.shortfall_chance(replace(reading, chance=f.P_NORMAL), members)
 
 
@@ -33,13 +33,13 @@ def above_floor(at: tc.Sizes, reading: f.Reading, members: int) -> dict[str, Any
     return {
         "floor": reading.share,
         "chance": at.delta,
-        "name": "the share of members that count",
+        "name": "the share of good members",
         "bound_name": f"p = {percent(reading.share, 3)}",
         "is_share": True,
         "extreme": "lowest_share",
         "measured": {"members": members},
-        "blind_spot": f"It does not show that {members:,} members are needed: about "
-        f"{fewest:,.0f} would pass too. It tries no other arms or noise.",
+        "blind_spot": f"It ran {members:,} members, but does not show that so many are needed: "
+        f"about {number(fewest, 2)} would pass too. It tries no other arms or noise.",
     }
 
 
@@ -73,7 +73,7 @@ class Unselected(tc.Watch):
     """Claim 1 where m is well above T, without playing the members that are never selected.
 
     Until a member is selected it has not moved the arms. So given the arms, in round t at least
-    m − t + 1 members are independent and N(0, s²V⁻¹), and the number that count is binomial.
+    m − t + 1 members are independent and N(0, s²V⁻¹), and the number of good ones is binomial.
     """
 
     reading: f.Reading
@@ -90,7 +90,7 @@ class Unselected(tc.Watch):
 
     @property
     def bound(self) -> float:
-        """T·P(Binomial(m − T + 1, q) < mp), which takes every selected member not to count."""
+        """T·P(Binomial(m − T + 1, q) < mp), which takes every selected member not to be good."""
         members, horizon = self.measured["members"], self.sizes.horizon
         unselected, needed = max(members - horizon + 1, 0), math.ceil(members * self.reading.share)
         tail = scipy.stats.binom.cdf(needed - 1, unselected, self.counting_chance)
@@ -116,7 +116,7 @@ class Unselected(tc.Watch):
         """Test the law that `bound` rests on, by playing only the members that are selected.
 
         Whatever came before, the one selected is new with chance (m − T + 1)/m or more, and then
-        counts with chance q.
+        is good with chance q.
         """
         assert self.census
         at, members, share = self.sizes, self.measured["members"], self.reading.share
@@ -133,11 +133,11 @@ class Unselected(tc.Watch):
         is_enough = not is_short and found.lower() >= share
         gist = (
             f"Most of the {members:,} members are never selected, so their law is known. By that "
-            f"law, the share that counts ever falls below {percent(share, 3)} with probability at "
-            f"most {number(self.bound, 2)}. The claim allows {number(at.delta)}."
+            f"law, the share of good members ever falls below {percent(share, 3)} with "
+            f"probability at most {number(self.bound, 2)}. The claim allows {number(at.delta)}."
         )
         seen = (
-            f"The selected member counted in {percent(found.rate, 3)} of {rounds:,} rounds played"
+            f"The selected member was good in {percent(found.rate, 3)} of {rounds:,} rounds played"
         )
         detected = 1 - (detectable_rate(1 - expected, rounds, trial.false_alarm) or 1)
         return tc.Outcome(
@@ -147,7 +147,7 @@ class Unselected(tc.Watch):
             eased="calculated from the members never selected",
             samples=self.played,
             contradicted=is_short,
-            detects=f"selected members that count in under {percent(detected, 3)} of rounds",
+            detects=f"selected members that are good in under {percent(detected, 3)} of rounds",
             blind_spot="The chance is calculated, and not sampled. So it would miss members that "
             "depend on one another, which the check of independence catches.",
             measured={"members": members, "chance_bound": self.bound, "selected_share": found.rate},
@@ -155,7 +155,7 @@ class Unselected(tc.Watch):
                 found.rate,
                 least=share,
                 is_share=True,
-                quantity="share of rounds in which the selected member counted",
+                quantity="share of rounds in which the selected member was good",
             ),
             plot=self._calculated_plot(members),
         )
@@ -168,6 +168,6 @@ class Unselected(tc.Watch):
             Series("calculated lower limit, which fails with chance δ/T", rounds, fewest),
             level(self.bound_name, rounds, self.reading.share),
         ]
-        title = f"The share of {members:,} members that count, and were never selected"
+        title = f"The share of {members:,} members that are good and were never selected"
         caption = "The claim holds if the blue line stays above the dashed one."
         return Plot(title, "round", "share", series, caption=caption)

@@ -174,7 +174,7 @@ def event_tail(
     axes = "members m", "probability, or a bound on it"
     return stats.all_of(parts).having(
         setting=f"K = 2, T = 50, λ = 1, all {vectors:,} count vectors; "
-        "optimism alone counts, with q = p_N and p = p_N/2; a run is one table",
+        "only Lemma 2's condition is asked for, with q = p_N and p = p_N/2; a run is one table",
         blind_spot="The two bounds are far apart, so an error that stays between them would pass.",
         plot=Plot("The chance that E* fails", *axes, series, log_y=True, caption=caption),
     )

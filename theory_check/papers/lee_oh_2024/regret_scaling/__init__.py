@@ -19,7 +19,7 @@ theorem = paper.claim(
     "Theorem 2 and Lemma 3",
     rf"""
 Under Assumption 1, let λ ≥ 1, and pull a best arm for θ_t. Let ‖θ_t − θ*‖_{{V_{{t−1}}}} ≤ γ on an
-event E_{{1,t}}. Let the past decide an event E_{{2,t}}, on which E_{{1,t}} and J(θ_t) ≥ J(θ*) hold
+event E_{{1,t}}. Let E_{{2,t}} be a predictable event on which E_{{1,t}} and J(θ_t) ≥ J(θ*) hold
 together with conditional probability at least p. Then
 
 $$
@@ -28,9 +28,9 @@ $$
 
 except with probability δ plus the chance that some E_{{1,t}} or E_{{2,t}} fails.
 
-Lemma 3 adds Assumption 2, and takes θ_t = θ̂ + θ̃_t. Its two conditions are ‖θ̃_t‖_V ≤ γ̃ and
-x*ᵀθ̃_t ≥ β_{{t−1}}‖x*‖_{{V⁻¹}} instead. The bound then holds for γ = γ̃ + β_T, with a further
-chance δ of failure.
+Lemma 3 adds Assumption 2, and takes θ_t = θ̂ + θ̃_t. It replaces concentration by ‖θ̃_t‖_V ≤ γ̃,
+and optimism by x*ᵀθ̃_t ≥ β_{{t−1}}‖x*‖_{{V⁻¹}}. The bound then holds for γ = γ̃ + β_T, with a
+further chance δ of failure.
 """,
     id="regret-scaling",
     title="Concentration and optimism give √T regret",
@@ -43,7 +43,7 @@ chance δ of failure.
         "sufficient-optimism",
     ],
     headline="horizon",
-    other_argument=formal.INFIMUM,
+    other_argument="Coq proves Theorem 2 by another argument than Appendix B's.",
     departures=[
         "Both results assume λ ≥ 1. E_{1,t} must be decided by the end of round t.",
         "As in Remark 5, Lemma 3 is for any perturbation that is drawn before the round's noise, "
@@ -82,7 +82,9 @@ def thousand_members(setting: tc.Sizes) -> tc.Ensemble:
 @theorem.test("monte-carlo", seconds=(1, 2.5, 10))
 @worst_case.EXPLORE_THEN_COMMIT
 def horizon(trial: tc.Trial, policy: Any = thousand_members, pilots: int = 8) -> tc.Outcome:
-    """With 1,000 members, worst-case regret/β_T grows no faster than √T"""
+    """With 1,000 members, regret on the hardest problem tried, divided by β_T, grows no faster than
+    √T
+    """
     return worst_case.horizon_growth(trial, policy, pilots)
 
 
@@ -118,7 +120,7 @@ def per_round(trial: tc.Trial, factor: float = 1, power: int = 1) -> tc.Outcome:
 @theorem.test("monte-carlo")
 @worst_case.smaller_exponent(0.5)
 def radius(trial: tc.Trial, exponent: float = 1) -> tc.Outcome:
-    """For a policy that only just meets the two hypotheses, regret grows no faster than γ"""
+    """For a policy with exactly the given γ and p, regret grows no faster than γ"""
     policies = {each: (each, 0.5, 2) for each in (1.0, 2.0, 4.0, 8.0)}
     return worst_case.boundary_growth(trial, "γ", policies, exponent)
 
@@ -126,7 +128,7 @@ def radius(trial: tc.Trial, exponent: float = 1) -> tc.Outcome:
 @theorem.test("monte-carlo")
 @worst_case.smaller_exponent(0.25)
 def dimension(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
-    """For a policy that only just meets the two hypotheses, regret grows no faster than √d"""
+    """For a policy with exactly the given γ and p, regret grows no faster than √d"""
     dims = trial.size((4, 8, 16), (4, 8, 16, 32), (4, 8, 16, 32))
     return worst_case.boundary_growth(trial, "d", {dim: (4, 0.5, dim) for dim in dims}, exponent)
 
@@ -134,7 +136,7 @@ def dimension(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
 @theorem.test("monte-carlo")
 @worst_case.smaller_exponent(0.25)
 def optimism(trial: tc.Trial, exponent: float = 1) -> tc.Outcome:
-    """For a policy that only just meets the two hypotheses, regret grows no faster than 1/p"""
+    """For a policy with exactly the given γ and p, regret grows no faster than 1/p"""
     return worst_case.optimism_growth(trial, exponent)
 
 
@@ -152,17 +154,18 @@ def lemma_3_witness() -> tuple[str, dict[str, float], bool]:
     allowed = 2 * at.delta + 1 - distinct
     text = (
         f"For Lemma 3, take λ = {number(at.lam)}, T = {at.horizon}, a million basis vectors as "
-        "arms, θ* = e_0, no noise and Z = 0. Play T members in turn, each with "
-        f"W = λ(e_0 + {lead}e_k) for a random k. With probability {percent(distinct, 3)} no k "
-        f"repeats. Then the conditions hold with p = 1, and the regret is {at.horizon}. The bound "
-        f"is {number(bound)}, and the lemma lets it fail with probability {percent(allowed, 3)}."
+        "arms, θ* = e_0, no noise and Z = 0. Play T members in turn, each with W = λ(e_0 + "
+        f"{lead}e_k) for a random k. With probability {percent(distinct, 3)} no k repeats. Then "
+        f"the conditions hold with p = 1, and the regret is {at.horizon}. So the bound of "
+        f"{number(bound)} fails that often. The lemma allows 2δ plus the chance of a repeat, "
+        f"which is {percent(allowed, 3)}."
     )
     witness = {"regret": at.horizon, "bound": bound, "chance": distinct, "allowed": allowed}
     return text, witness, at.horizon > bound and distinct > allowed
 
 
 @theorem.erratum(
-    "Theorem 2 and Lemma 3's last sentence are false as printed, for small λ",
+    "Theorem 2, and the regret bound in Lemma 3, are false as printed for small λ",
     stated="Theorem 2 is stated for every λ > 0. Its proof uses Lemma 5, which assumes λ ≥ 1. "
     "Lemma 3 allows any parameters, and its last sentence applies Theorem 2.",
     repair="Both are true if λ ≥ 1. We do not know the least λ that works.",

@@ -75,7 +75,9 @@ def add_sum(claim: tc.Claim, bound: Any, radius: f.Real, optimism: f.Real, where
     def first_term(at: tc.Sizes) -> f.Real:
         return bound(at) - f.markov_bound(radius, optimism, deviation)
 
-    @claim.identity(EVERY_SETTING, statement=f"Lemmas 5, 6 and 12 add up to the bound shown{where}")
+    @claim.identity(
+        EVERY_SETTING, statement=f"Summing Lemmas 5, 6 and 12 gives the constants shown{where}"
+    )
     @control("no-deviation", "The bound without Lemma 12's term", bound=first_term)
     def sum_(bound: Any = bound) -> f.Sides:
         total = radius * widths + f.markov_bound(radius, optimism, widths + deviation)

@@ -82,8 +82,8 @@ def watch(
         chance=chance + error,
         remark=f"Each chance is estimated from {_DRAWS:,} draws, so the floor p = "
         f"{percent(floor, 3)} is moved to allow for sampling error.",
-        name="the conditional chance of being optimistic and within γ",
-        bound_name="the least chance allowed",
+        name="the chance that θ_t is optimistic and within γ",
+        bound_name="the test's threshold",
         is_share=True,
         extreme="lowest_chance",
         blind_spot=f"It looks at {len(rounds)} rounds of each run, and not at those between.",

@@ -55,19 +55,20 @@ def growth(
         Series(f"the bound's slope, {exponent:g}", sizes, line, "limit"),
     ]
     plot = Plot(
-        f"{y_label[0].upper()}{y_label[1:]} against {variable}",
+        f"How regret grows with {variable}",
         variable,
         y_label,
         series,
         log_x=True,
         log_y=True,
-        caption="The blue points should rise no faster than the dashed line.",
+        caption="The axes are logarithmic, so a slope is an exponent. The dashed line has the "
+        "bound's.",
     )
     outcome = exponent_at_most(slope, exponent, variable)
     return outcome.having(
         plot=plot,
-        gist=f"The fitted exponent of {variable} is {slope.value:.2f}. "
-        f"The bound has {exponent:g}, and the test adds {TOLERANCE:g} for lower-order terms.",
+        gist=f"The fitted exponent of {variable} is {slope.value:.2f}. The bound's exponent is "
+        f"{exponent:g}, and the test accepts up to {exponent + TOLERANCE:g}.",
         measured={**outcome.measured, "sizes": sizes, "means": means},
     )
 
@@ -79,7 +80,7 @@ def worst_case_growth(
     runs: int,
     exponent: float,
     variable: str,
-    y_label: str = "worst-case regret",
+    y_label: str = "regret on the hardest problem tried",
 ) -> Outcome:
     def measure(point: Point, gap: float, count: int, *key: object) -> Array:
         problem = gap_problem(point.dim, gap)
@@ -121,12 +122,12 @@ def horizon_growth(
     gaps = 0.5 ** np.arange(trial.size(5, 7, 8))
     runs = runs_for_slope(list(points), trial.size(0.17, 0.4, 1.0))
     outcome = worst_case_growth(
-        trial, points, gaps, runs, 0.5, "T", "worst-case regret divided by β_T"
+        trial, points, gaps, runs, 0.5, "T", "regret on the hardest problem, divided by β_T"
     )
     return outcome.having(
         setting=f"{outcome.setting}; d = K = {dim}",
-        blind_spot="It would miss a logarithmic factor. We chose a small d after a pilot run, in "
-        "which d = 20 gave a slope well above ½.",
+        blind_spot=f"It would miss a logarithmic factor. We chose d = {dim} after a pilot run: at "
+        "d = 20 regret is still nearly linear at these horizons, so the slope is well above ½.",
     )
 
 
@@ -158,12 +159,12 @@ def optimism_growth(trial: Trial, exponent: float) -> Outcome:
 
 
 def smaller_exponent(exponent: float) -> Decorator:
-    return control("smaller-exponent", f"An exponent of {exponent:g}", exponent=exponent)
+    return control("smaller-exponent", f"Claiming an exponent of {exponent:g}", exponent=exponent)
 
 
 EXPLORE_THEN_COMMIT = control(
     "explore-then-commit",
-    "Explore for T^{2/3} rounds, then commit",
+    "A policy that explores for T^{2/3} rounds, then commits",
     drawn=True,
     seconds=1,
     policy=lambda setting: ExploreThenCommit(round(setting.horizon ** (2 / 3))),

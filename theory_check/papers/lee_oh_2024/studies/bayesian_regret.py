@@ -8,7 +8,7 @@ from theory_check.bandits.problem import random_arms
 from theory_check.lemmas import control
 from theory_check.papers.lee_oh_2024 import formulas as f
 from theory_check.papers.lee_oh_2024.paper import paper
-from theory_check.plots import Plot, Table, level, number, percent, with_limits
+from theory_check.plots import Plot, Table, level, number, with_limits
 
 study = paper.study(
     "bayesian-regret",
@@ -19,7 +19,7 @@ history each member is a draw from the posterior. They bound the Bayesian regret
 sampling's O(√(dT·log K)) plus O(T√(min(d, log K)·K·log(6Tm)/m)), which asks for m = Ω(KT). We read
 this bound in Lu and Van Roy's erratum, which gives no constants, so we cannot draw it.
 
-The excess is the ensemble's regret minus Thompson sampling's. It can be negative, since Thompson
+An ensemble can also do better, since Thompson
 sampling is not the best policy for this prior.
 """,
     profile="full",
@@ -49,10 +49,10 @@ def excess(trial: tc.Trial, largest: int = f.posterior_matched_order(SETTING)) -
     unproven = [m for m, ratio in zip(sizes, ratios, strict=True) if ratio.high > 1 + TOLERANCE]
     enough = min((size for size in sizes if size > max(unproven, default=0)), default=largest)
     series = [
-        with_limits("measured, with approximate 99% limits", sizes, excesses),
-        level(f"{TOLERANCE:.0%} of Thompson sampling's regret", sizes, TOLERANCE * thompson.mean()),
+        with_limits("measured, with approximate 99% limits", sizes, ratios),
+        level(f"{TOLERANCE:.0%} above Thompson sampling", sizes, 1 + TOLERANCE),
     ]
-    caption = "The ensemble matches Thompson sampling where its excess falls to zero."
+    caption = "The ensemble matches Thompson sampling where the ratio falls to 1."
     table = Table(
         f"Thompson sampling has Bayesian regret {number(thompson.mean())}.",
         ["members", "Bayesian regret", "excess", "ratio"],
@@ -64,12 +64,19 @@ def excess(trial: tc.Trial, largest: int = f.posterior_matched_order(SETTING)) -
     name = "The ensemble's Bayesian regret divided by Thompson sampling's"
     outcome = stats.stays_below(ratios[-1], 1 + TOLERANCE, name)
     return outcome.having(
-        gist=f"One member has {percent(ratios[0].value - 1)} more regret than Thompson sampling. "
-        f"From {enough:,} members on, the excess was below {TOLERANCE:.0%}. The theory asks for "
-        f"about KT = {largest:,} members.",
+        gist=f"With one member, regret is {number(ratios[0].value, 2)} times Thompson sampling's. "
+        f"With {enough:,} or more, it is at most {1 + TOLERANCE:g} times. Qin et al.'s bound "
+        f"needs about KT = {largest:,} members.",
         setting=f"d = {SETTING.dim}, {SETTING.num_arms} random unit arms, T = {SETTING.horizon}, "
         f"σ = 1, {runs:,} runs; every policy meets the same θ* and noise",
         measured={**outcome.measured, "sizes": sizes, "excess": excesses, "enough": enough},
-        plot=Plot("Excess regret", "members m", "excess", series, log_x=True, caption=caption),
+        plot=Plot(
+            "Regret divided by Thompson sampling's",
+            "members m",
+            "ratio",
+            series,
+            log_x=True,
+            caption=caption,
+        ),
         exhibits=[table],
     )

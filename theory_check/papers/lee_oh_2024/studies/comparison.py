@@ -28,12 +28,17 @@ The paper's Table 1 compares regret bounds and ensemble sizes. Here each of its 
 same problems and meets the same reward noise. A better bound shows a better analysis, and not
 always a better policy.
 
-Each policy runs with its theorem's parameters, where we know them. It also runs uninflated, which
-means with s = σ and λ = 1, or with one pseudo-reward. Where a source gives only the order of m, we
-choose the factor 1. The posterior-matched ensemble is already uninflated, and the adaptive one
-becomes a plain ensemble of the same size. The unit ball has infinitely many arms, so there an m
-that grows with K is as large as we can simulate, and its theorem does not apply. The table's
-first row, Lu and Van Roy's, has its own study.
+Each policy runs with its theorem's parameters, where we know them, and again with the smaller scale
+s = σ and λ = 1 that is used in practice. The tables call that uninflated. Where a source gives only
+the order of m, we take its constant to be 1.
+
+Three ensembles come from other papers: the posterior-matched one of Qin et al., the symmetrised one
+of Janz et al. (2023), and the one with an adaptive scale of Janz et al. (2026). Uninflated, the
+last is a plain ensemble of the same size, and Bernoulli LinPHE adds one fake reward for each real
+one.
+
+On the unit ball K is infinite, so Theorem 1 does not apply, and we use the largest m that we can
+simulate. Lu and Van Roy's row of the table has its own page.
 """,
     profile="full",
     topic="Table 1 measured",
@@ -188,18 +193,22 @@ def thompson(trial: tc.Trial, ensemble: Tuning = contenders.papers_ensemble) -> 
         "LinTS": contenders.inflated_thompson,
         "uninflated": contenders.papers_uninflated,
     }
-    parts, ratios, inflation = {}, [], []
+    parts, ratios, inflation, means = {}, [], [], {}
     for name, benchmark in benchmarks(trial, horizon).items():
         if benchmark.problem.arms is not None:
             own, lints, small = (e.regret for e in benchmark.play(trial, tunings, runs).values())
+            means[name] = [stats.mean_of(each) for each in (own, lints, small)]
             ratios.append(stats.ratio_of(own, lints))
             inflation.append(stats.ratio_of(own, small).value)
             parts[name] = stats.stays_below(ratios[-1], 1.1, "Its regret divided by LinTS's")
+    policies = ["ensemble at β_T", "LinTS at β_T", "ensemble at σ"]
+    series = [with_limits(name, policies, each) for name, each in means.items()]
     return stats.all_of(parts).having(
-        gist=f"On random arms, the paper's ensemble has {ratios[0].value:.2f} times the regret of "
-        f"LinTS at the same scale, and on the hypercube {ratios[1].value:.2f} times. The theorem's "
-        f"scale β_T gives {number(inflation[0], 2)} and {number(inflation[1], 2)} times the regret "
-        "of the scale σ.",
+        plot=Plot("Mean regret", "", "mean regret", series, log_y=True, caption="Lower is better."),
+        gist=f"At the same scale, the paper's ensemble has {ratios[0].value:.2f} times the regret "
+        f"of LinTS on random arms, and {ratios[1].value:.2f} times on the hypercube. Using the "
+        f"theorem's scale β_T in place of σ multiplies its regret by {number(inflation[0], 2)} on "
+        f"the first and {number(inflation[1], 2)} on the second.",
         setting=f"20 random arms and the hypercube, d = {DIM}, T = {horizon:,}",
     )
 

@@ -29,18 +29,19 @@ The theorem asks for members in proportion to K·log T, and related papers for d
 the smallest m that meets each of two aims.
 
 The first aim is the theorem's own. On random unit arms, at the theorem's scale β_T, the share of
-members that are optimistic, as Claim 1 counts them, must stay at or above p = p_N/4 in every round,
-with probability 1 − δ. The chance of failure jumps up each time ⌈mp⌉ does, so a slightly larger m
-than the first that works can fail.
+good members, in the sense of Claim 1, must stay at or above p = p_N/4 in every round, with
+probability 1 − δ. The chance of failure jumps up each time ⌈mp⌉ does, so a slightly larger m than
+the first that works can fail.
 
 The second aim is practical, and the theorem says nothing of it. At the small scale s = σ, the worst
 mean regret must be at most {ALLOWED_RATIO} times that of LinTS. The worst is over random unit arms
 and orthonormal ones, each with {len(LENGTHS)} lengths of θ*. LinTS's own worst case grows with K,
 so the m needed can fall.
 
-A range runs from the first m that the 99% limits do not rule out to the first that they confirm.
-Those limits hold for one m at a time and for these arms, and for regret they are approximate. Small
-ensembles fail rarely and badly, which a mean can hide, and a longer horizon needs more members.
+A bar in the figure, like a range in brackets, runs from the smallest m that the 99% limits do not
+rule out to the smallest that they confirm. Those limits hold for one m at a time and for these
+arms, and for regret they are approximate. Small ensembles fail rarely and badly, which a mean can
+hide, and a longer horizon needs more members.
 """,
     profile="full",
     topic="members really needed",
@@ -96,8 +97,8 @@ def size_study(
     grown = math.ceil(min(needs[fewest].high, LARGEST) * math.sqrt(most.num_arms / fewest.num_arms))
     outcome = suffices(most, grown)
     gist = (
-        f"With {fewest.num_arms} arms, {needs[fewest].estimate} members were enough {aim}. With "
-        f"{most.num_arms} arms, {needs[most].estimate} were."
+        f"The number of members needed {aim} was {needs[fewest]} with {fewest.num_arms} arms, and "
+        f"{needs[most]} with {most.num_arms} arms."
     )
     if by_theorem:
         gist += f" Theorem 1 asks for {f.ensemble_size(fewest):,} and {f.ensemble_size(most):,}."
@@ -125,18 +126,18 @@ def size_study(
 @study.test("monte-carlo", seconds=(6, 20, 60))
 @control("ten-members", "m = 10 at the largest K", members=10)
 def optimism(trial: tc.Trial, members: int | None = None) -> tc.Outcome:
-    """At fixed d, the m needed for optimism grows no faster than √K"""
+    """An m that grows only as √K still keeps Claim 1's share at the largest K"""
     horizon, runs = trial.size((60, 400), (200, 600), (500, 400))
 
     def suffices(at: tc.Sizes, size: int) -> tc.Outcome:
         count = stats.runs_needed(at.delta, trial.false_alarm, typical=at.delta / 2)
         failures = needed_size.shortfalls(trial, at, size, count, "confirm")
-        return stats.at_most(failures, at.delta, trial.false_alarm, "too few were optimistic")
+        return stats.at_most(failures, at.delta, trial.false_alarm, "too few members were good")
 
     def need(at: tc.Sizes) -> Need:
         return needed_size.need_for_optimism(trial, at, runs)
 
-    aim = "to keep the theorem's optimistic share, at its scale"
+    aim = "to keep Claim 1's share at the scale β_T"
     outcome = size_study(trial, aim, horizon, need, suffices, members, by_theorem=True)
     return outcome.having(setting=f"λ = σ = 1, δ = 0.05, scale β_T, {runs:,} runs for each m tried")
 
@@ -144,7 +145,7 @@ def optimism(trial: tc.Trial, members: int | None = None) -> tc.Outcome:
 @study.test("monte-carlo", seconds=(5, 20, 90))
 @control("one-member", "m = 1 at the largest K", members=1, seconds=1)
 def regret(trial: tc.Trial, members: int | None = None) -> tc.Outcome:
-    """At fixed d, the m needed to match LinTS's regret grows no faster than √K"""
+    """An m that grows only as √K still matches LinTS's regret at the largest K"""
     horizon, runs = trial.size((400, 800), (1000, 1200), (2000, 1200))
 
     def suffices(at: tc.Sizes, size: int) -> tc.Outcome:
@@ -179,7 +180,8 @@ def stuck(trial: tc.Trial, sizes: Sequence[int] = (2, 8, 16, 32, 128)) -> tc.Out
         setting=f"{STUCK_ARMS} orthonormal arms with a gap of {STUCK_GAP}, T = {STUCK_HORIZON:,}, "
         f"λ = σ = s = 1, {runs:,} runs each",
         measured={"stuck": tallies},
-        blind_spot="Other gaps, and longer horizons, over which some stuck runs recover.",
+        blind_spot="It tries one gap and one horizon. Over a longer horizon some stuck runs "
+        "recover.",
         plot=Plot("The tail of the regret", "regret", "share of runs above it", tails, log_y=True),
         exhibits=[played.table()],
     )

@@ -21,7 +21,9 @@ study = paper.study(
     """
 We put wrong versions of the algorithm and of its constants, of the kinds that people write, through
 the report's own checks. The right version must pass them all, and each wrong one must be caught by
-at least one. Faults that show only with adaptive arms are controls on the page of Claim 1.
+at least one. The table above has the wrong algorithms, and names each check that caught them by its
+page and id. The wrong constants are under “Every check in full”. Faults that need adaptive arms are
+tested under Claim 1.
 """,
     profile="default",
     topic="planted faults",
@@ -68,7 +70,7 @@ def run_checks(trial: tc.Trial, names: Sequence[str], **fault: Any) -> tc.Outcom
         samples=outcome.samples,
         detects=outcome.detects,
         gist="The right version passes every check, and each wrong one is caught by at least one.",
-        blind_spot="Faults that are not in the table.",
+        blind_spot="It says nothing of faults that we did not plant.",
         witness=outcome.witness,
         parts=outcome.parts,
     )

@@ -25,10 +25,7 @@ study = paper.study(
 The paper says that members can be updated incrementally by gradient descent. Here each member
 starts at Wʲ/λ. After every pull it takes a fixed number of steps on its loss, each of size
 1/(λ + Σ‖X_i‖²).
-
-The theorem is about the exact minimiser, so we measure its two quantities afresh. γ is a run's
-largest ‖θʲ − θ*‖_V, and p is its lowest share of members with x*ᵀθ̃ ≥ s‖x*‖_{V⁻¹}. The scale here
-is s = σ, which is too small for Lemma 2, and in some runs the share reaches 0.
+The scale is s = σ.
 """,
     profile="full",
     topic="gradient descent",
@@ -49,7 +46,7 @@ def histories(draw: st.DrawFn) -> History:
 @control("weight-decay", "A penalty centred at 0, not W/λ", anchored=False)
 @control("few-steps", "One step a round", steps=1)
 def closed_form(trial: tc.Trial, steps: int = 200, anchored: bool = True) -> tc.Outcome:
-    """Descent on the linear objective reaches the closed form"""
+    """Gradient descent converges to the closed form"""
 
     def gap(history: History) -> float:
         policy = tc.GradientEnsemble(3, 2.0, history.lam, steps=steps)
@@ -94,8 +91,10 @@ def steps(trial: tc.Trial, counts: Sequence[int] = (1, 4, 16, 64)) -> tc.Outcome
     caption = "With more steps the points should approach the dashed line."
     rows = dict(zip([*map(str, counts), "exact"], [*played, exact], strict=True))
     table = Table(
-        "Means over runs, with approximate 99% limits.",
-        ["steps a round", "γ", "p", "regret"],
+        "Means over runs, with approximate 99% limits. The radius is a run's largest ‖θʲ − "
+        "θ*‖_V. The share is its lowest share of members with x*ᵀθ̃ ≥ s‖x*‖_{V⁻¹}, which in some "
+        "runs is 0. The scale σ is too small for Lemma 2.",
+        ["steps a round", "radius", "share", "regret"],
         [[name, *(str(stats.mean_of(column)) for column in each)] for name, each in rows.items()],
     )
     outcome = stats.stays_below(ratios[-1], 1 + TOLERANCE, "Regret divided by the exact ensemble's")

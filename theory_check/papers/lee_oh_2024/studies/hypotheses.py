@@ -20,17 +20,18 @@ study = paper.study(
     "hypotheses",
     "What fails when an assumption is dropped",
     """
-Each row drops one assumption of Theorem 1, while the policy keeps the constants that it believes
-in. We measure how often each step of the proof then fails. In the order of the proof, the failures
-are: θ* leaves the confidence ellipsoid (Lemma 1); a selected perturbation is longer than γ̃
-(Lemma 4); too few members are optimistic (Claim 1); Σ‖X_t‖²_{V⁻¹} exceeds 2L_T (Lemma 5). The first
+Each variant violates one assumption of Theorem 1, and leaves the policy's other parameters as they
+were. We measure how often each step of the proof then fails. In the order of the proof, the
+failures are: θ* leaves the confidence ellipsoid (Lemma 1); a selected perturbation is longer than
+γ̃ (Lemma 4); too few members are good (Claim 1); Σ‖X_t‖²_{V⁻¹} exceeds 2L_T (Lemma 5). The first
 three may happen with probability δ, and the last never. A step is broken when an exact test shows
 that it fails more often than that.
 
 We also compare the regret with a reference: the same problem, with the assumption restored. On the
-unit ball no m is enough in theory, so there we give the reference the m of 2d arms. Following every
-member is expensive, so the steps are measured at a shorter horizon than regret, each with the m and
-β_T of its own horizon. The study is supported if no step is broken when nothing is dropped.
+unit ball no m is enough in theory, so there we give the reference Theorem 1's m for K = 2d.
+Tracking every member is expensive, so the steps are measured at a shorter horizon than regret, each
+with the m and β_T of its own horizon. The experiment is supported if no step is broken when nothing
+is dropped.
 """,
     profile="full",
     topic="dropped assumptions",
@@ -131,16 +132,21 @@ def one_at_a_time(trial: tc.Trial, only: Scenario | None = None) -> tc.Outcome:
     series = [
         with_limits(each.name, rounds, list(map(stats.mean_of, each.curves.T))) for each in effects
     ]
-    caption = "A line that bends is a policy that learns. A straight, steep one does not."
+    caption = (
+        "The axes are logarithmic, so a slope of 1 is linear regret. Points are moved a little "
+        "sideways."
+    )
     outcome = every_step(kept.lemmas)
+    harmed = "; ".join(each.name for each in dropped if each.doubles_regret)
+    helped = "; ".join(each.name for each in dropped if each.ratio.high < 1 / 2)
     return outcome.having(
-        gist=f"We dropped an assumption in {len(dropped)} ways. "
-        f"{sum(bool(each.first_broken) for each in dropped)} of them break a step of the proof, "
-        f"and {sum(each.doubles_regret for each in dropped)} more than double the regret by "
-        f"T = {horizon:,}.",
+        gist=f"Of {len(dropped)} violated assumptions, "
+        f"{sum(bool(each.first_broken) for each in dropped)} broke a step of the proof. By T = "
+        f"{horizon:,}, regret had more than doubled with: {harmed or 'none'}. It had more than "
+        f"halved with: {helped or 'none'}.",
         setting=f"two orthonormal arms and θ* = {scenarios.DIRECTION.tolist()} unless stated; "
         f"steps at {outcome.setting}; regret at T = {horizon:,}, {runs} runs a row",
-        blind_spot="Problems on which a dropped assumption does more harm.",
+        blind_spot="A dropped assumption may do more harm on other problems.",
         measured={
             each.name: {
                 "failures": {lemma: part.measured["hits"] for lemma, part in each.lemmas.items()},

@@ -15,16 +15,15 @@ from theory_check.plots import Plot, Table, level, number, with_limits
 
 study = paper.study(
     "lu-van-roy",
-    "Why the first analysis is invalid",
+    "The error in Lu and Van Roy's proof of 2017",
     """
 By their own erratum, the proof of Lu and Van Roy (2017) takes two regrets to be equal. One is that
-of Thompson sampling. The other is that of a Thompson sampler which only watches: it names an arm in
-each round, but learns from the arms that the ensemble pulled. We measure both, with θ* drawn from
-N(0, I).
+of Thompson sampling. The other is that of a Thompson sampler that names an arm in each round, but
+learns only from the data that an ensemble collects. We measure both, with θ* drawn from N(0, I).
 
 A member is also no longer a draw from the posterior once it has helped to choose the arms. A member
-that undervalues the best arm stops pulling it, and so keeps its error. This study is supported when
-it finds both effects.
+that undervalues the best arm stops pulling it, and so keeps its error. This experiment is supported
+when it finds both effects.
 """,
     profile="full",
     topic="the 2017 analysis",
@@ -64,31 +63,31 @@ def shadow_regret(rng: np.random.Generator, members: int | None, runs: int) -> A
 
 
 @study.test("monte-carlo", seconds=(3, 8, 20), divisible=False)
-@control("thompson-history", "It watches another Thompson sampler", sizes=(None,))
+@control("thompson-history", "The data come from another Thompson sampler", sizes=(None,))
 def two_regrets(trial: tc.Trial, sizes: tuple[int | None, ...] = (1, 2, 10, 100)) -> tc.Outcome:
-    """A Thompson sampler that watches one member has at least twice its usual regret"""
+    """Thompson sampling's regret on its own data is at most half of that on one member's data"""
     runs, problem = trial.size(3000, 8000, 20_000), gap_problem(ARMS, 0)
     thompson = tc.sample(
         trial, problem, tc.LinTS(), [HORIZON], runs, lambda t: t.regret[:, 0], bayesian=True
     )
     shadows = [shadow_regret(trial.branch(size).rng(), size, runs) for size in sizes]
-    name = "Thompson sampling's regret divided by the watcher's"
+    name = "The ratio of the two regrets"
     outcome = stats.stays_below(stats.ratio_of(thompson, shadows[0]), 0.5, name)
     if None in sizes:
         return outcome
     own, means = stats.mean_of(thompson), [stats.mean_of(each) for each in shadows]
     series = [
-        with_limits("a Thompson sampler that watches the ensemble", np.array(sizes), means),
-        level("Thompson sampling", np.array(sizes), own.value),
+        with_limits("Thompson sampling on an ensemble's data", np.array(sizes), means),
+        level("on its own data", np.array(sizes), own.value),
     ]
     rows = [["its own pulls", str(own)]]
     rows += [[f"an ensemble's, m = {m}", str(mean)] for m, mean in zip(sizes, means, strict=True)]
     caption = "The proof needs the two regrets to be equal at every m."
     return outcome.having(
-        gist=f"The two regrets that the proof equates differ. Thompson sampling has regret "
-        f"{number(own.value)}. If it learns from an ensemble's pulls, it has "
-        f"{number(means[0].value)} at m = {sizes[0]}, and {number(means[-1].value)} at "
-        f"m = {sizes[-1]}.",
+        gist="The proof treats two different regrets as equal. Thompson sampling has regret "
+        f"{number(own.value)} on its own data. On data that an ensemble collects, it has "
+        f"{number(means[0].value)} at m = {sizes[0]}, and {number(means[-1].value)} at m = "
+        f"{sizes[-1]}.",
         setting=f"{ARMS} orthonormal arms, T = {HORIZON}, λ = σ = s = 1, {runs:,} runs each",
         measured={**outcome.measured, "thompson": own, "sizes": sizes, "shadows": means},
         plot=Plot("The two regrets", "members m", "regret", series, log_x=True, caption=caption),

@@ -40,14 +40,10 @@ class Need:
     value: float
     high: float
 
-    @property
-    def estimate(self) -> str:
-        return _size(self.value)
-
     def __str__(self) -> str:
         if self.low == self.high:
-            return self.estimate
-        return f"{self.estimate} ({_size(self.low)} to {_size(self.high)})"
+            return _size(self.value)
+        return f"{_size(self.value)} ({_size(self.low)} to {_size(self.high)})"
 
 
 def _size(members: float) -> str:
@@ -121,7 +117,7 @@ def need_for_regret(trial: tc.Trial, setting: tc.Sizes, runs: int) -> Need:
 
 
 def shortfalls(trial: tc.Trial, setting: tc.Sizes, members: int, runs: int, *key: object) -> Tally:
-    """In how many runs, at the theorem's scale, the share that counts ever falls below p."""
+    """In how many runs, at the theorem's scale, the share of good members ever falls below p."""
     flags = sample(
         trial.branch(setting, members, *key),
         _problem(trial, setting),

@@ -21,17 +21,17 @@ from theory_check.plots import Plot, Series, level, number
 
 study = paper.study(
     "slack",
-    "How far each constant could be tightened",
+    "How far γ and the other constants could be tightened",
     """
 For each constant, a random search over the arms, θ* and the noise looks for the problem that comes
 nearest to breaking it. Fresh runs on that problem then show how much tighter the constant could be.
-A harder problem may exist, so a factor that passes is no theorem. A factor that fails comes with a
-counterexample.
+A harder problem may exist, so passing does not prove that the tighter constant is valid. A factor
+that fails comes with a counterexample.
 
 To tighten β, γ, m or the regret bound is to divide it by the factor, and to tighten p is to
 multiply it. In a run, β fails if θ* ever leaves the confidence ellipsoid. γ fails if a selected θ_t
-is ever further than γ from θ*. p fails if the share of optimistic members, as Claim 1 counts them,
-ever falls below it. The search stays at d = K = 2 and T = 100.
+is ever further than γ from θ*. p fails if the share of good members, in the sense of Claim 1, ever
+falls below it. The search stays at d = K = 2 and T = 100.
 """,
     profile="default",
     topic="tighter constants",
@@ -163,7 +163,7 @@ def tighten(
         gist=gist,
         setting=setting,
         measured={**outcome.measured, "supported_factor": holds, "refuted_factor": fails},
-        blind_spot="A harder problem than the search found.",
+        blind_spot="There may be a harder problem than the search found.",
     )
 
 
@@ -215,7 +215,7 @@ def members(trial: tc.Trial, largest: int = 320) -> tc.Outcome:
     for size, branch in zip(sizes, trial.split(list(map(str, sizes))).values(), strict=True):
         runs = stats.runs_needed(SETTING.delta, branch.false_alarm, aim=3 * SETTING.delta)
         tallies.append(failures(branch, problem, runs, size))
-        event = f"too few of {size} members were optimistic"
+        event = f"too few of {size} members were good"
         parts[size] = stats.at_most(tallies[-1], SETTING.delta, branch.false_alarm, event)
     refuted = max((size for size in sizes if parts[size].rejects), default=0)
     unsupported = max((size for size in sizes if not parts[size].verdict.is_support), default=0)
@@ -228,8 +228,11 @@ def members(trial: tc.Trial, largest: int = 320) -> tc.Outcome:
         rates_with_limits("measured, with 99% limits; it jumps when ⌈mp⌉ does", sizes, tallies),
         level("δ", sizes, SETTING.delta),
     ]
-    title = "Runs with too few optimistic members in some round"
-    caption = "An ensemble is large enough where its point is below the dashed line."
+    title = "Runs with too few good members in some round"
+    caption = (
+        "The same question for m. An ensemble is large enough where its point is below the "
+        "dashed line."
+    )
     last, rates = parts[sizes[-1]], [each.rate for each in tallies]
     return last.having(
         summary=f"{gist} {last.summary}" if last.verdict.is_support else last.summary,
@@ -240,7 +243,7 @@ def members(trial: tc.Trial, largest: int = 320) -> tc.Outcome:
             "supported_from": supported,
             "refuted_at": refuted,
         },
-        blind_spot="Ensemble sizes between those tried.",
+        blind_spot="It says nothing of ensemble sizes between those tried.",
         plot=Plot(title, "members m", "share of runs", series, log_x=True, caption=caption),
     )
 
@@ -250,4 +253,5 @@ def regret(trial: tc.Trial) -> tc.Outcome:
     """On the hardest problem found, the regret bound fails with probability ≤ 4δ"""
     name = "the regret bound"
     outcome = tighten(trial, name, regret_usage, 1, pilot_runs=200, deltas=4, rounds=ROUNDS[-1:])
-    return outcome.set_aside(tc.Verdict.VACUOUS, "As it stands the bound cannot fail.")
+    reason = "The regret bound is above 2ST here, so it cannot fail."
+    return outcome.set_aside(tc.Verdict.VACUOUS, reason).having(gist=f"{reason} {outcome.gist}")
