@@ -62,5 +62,5 @@ def test_an_exponent_is_never_refuted():
     assert (astride.verdict, astride.rejects) == (Verdict.INCONCLUSIVE, False)
     assert astride.summary.endswith("0.6. At this slope about 720 runs would settle it.")
     assert exponents.exponent_at_most(Slope(0.6, 0.02, 0.5, 0.7, 80), 0.5, "T").summary.endswith(
-        "0.6."
+        "up to 0.6."
     )

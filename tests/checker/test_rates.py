@@ -70,7 +70,8 @@ def test_a_supported_ceiling_reports_everything():
         ),
         samples=1000,
         closeness=pytest.approx(0.04),
-        detects=f"a rate above {math.ceil(1e4 * rates.detectable_rate(0.05, 1000, ALARM)) / 1e4:g}",
+        detects="a probability above "
+        f"{math.ceil(1e4 * rates.detectable_rate(0.05, 1000, ALARM)) / 100:g}%",
         measured=measured
         | {
             "lower": pytest.approx(limit(2, 1000, "greater")),
@@ -84,8 +85,8 @@ def test_a_floor_is_the_mirror_image():
     assert outcome.summary == "In 50% of 1,000 runs, it held. The claim needs 20%."
     assert outcome.margin.used == 0.4
     assert (
-        outcome.detects
-        == f"a rate below {math.floor(1e3 * (1 - rates.detectable_rate(0.8, 1000, ALARM))) / 1e3:g}"
+        outcome.detects == "a probability below "
+        f"{math.floor(1e3 * (1 - rates.detectable_rate(0.8, 1000, ALARM))) / 10:g}%"
     )
     assert (outcome.closeness, outcome.measured["allowed"]) == (0.4, [0.2, 1])
     assert rates.at_least(Tally(0, 1000), 0.2, ALARM, "").closeness == 200
@@ -95,15 +96,15 @@ def test_a_refutation_gives_the_limit_that_it_rests_on():
     high = rates.at_most(Tally(50, 100), 0.1, 1.234e-4, "it broke")
     low = rates.at_least(Tally(50, 100), 0.9, 1.234e-4, "it held")
     least = 100 * limit(50, 100, "greater", 1.234e-4)
-    ending = "A limit found this way has a chance of 0.00012 of being wrong."
-    assert high.summary.endswith(f"the true rate is at least {least:.3g}%. {ending}")
-    assert low.summary.endswith(f"the true rate is at most {100 - least:.3g}%. {ending}")
+    ending = "with confidence 1 − 0.00012."
+    assert high.summary.endswith(f"The true probability is at least {least:.3g}%, {ending}")
+    assert low.summary.endswith(f"The true probability is at most {100 - least:.3g}%, {ending}")
     assert high.witness == {"hits": 50, "runs": 100, "allowed": [0, 0.1]}
 
 
 def test_an_equality_and_a_range_give_both_limits():
     tally, lower, upper = Tally(500, 1000), limit(500, 1000, "greater"), limit(500, 1000, "less")
-    opening = "In 50% of 1,000 runs, x. The claim is"
+    opening = "In 50% of 1,000 runs, x. The claimed probability is"
     equal = rates.between(tally, 0.51234, 0.51234, ALARM, "x", tolerance=0.1)
     assert equal.summary == f"{opening} 51.2%, and is tested to within 10%."
     assert (equal.closeness, equal.margin.used) == (None, pytest.approx(0.1234))
@@ -112,8 +113,8 @@ def test_an_equality_and_a_range_give_both_limits():
     above, below = (rates.detectable_rate(each, 1000, ALARM / 2) for each in (0.7, 0.6))
     assert (ranged.summary, ranged.closeness) == (f"{opening} 40% to 70%.", 0.8)
     assert ranged.detects == (
-        f"a rate above {math.ceil(1e3 * above) / 1e3:g} or below "
-        f"{math.floor(1e3 * (1 - below)) / 1e3:g}"
+        f"a probability above {math.ceil(1e3 * above) / 10:g}% or below "
+        f"{math.floor(1e3 * (1 - below)) / 10:g}%"
     )
 
 

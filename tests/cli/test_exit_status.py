@@ -32,3 +32,13 @@ def test_a_fault_of_the_program_is_not_bad_input(monkeypatch, capsys, error):
     monkeypatch.setattr("theory_check.cli.bounds.bounds", fail)
     assert main(["bounds", "--dim=2", "--num-arms=2", "--horizon=9"]) == 3
     assert str(error) in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_workers_start_where_the_temporary_folder_is_too_deep_for_a_socket(tmp_path):
+    (deep := tmp_path / ("x" * 120)).mkdir()
+    command = [sys.executable, "-m", "theory_check", *REPORT, "--jobs=2", "--no-cache"]
+    assert (
+        subprocess.run(command, cwd=tmp_path, env=os.environ | {"TMPDIR": str(deep)}).returncode
+        == 0
+    )

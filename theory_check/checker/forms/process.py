@@ -62,6 +62,7 @@ class Process(ABC):
     floor: Bound | None = None
     name: str = "the quantity"
     bound_name: str = "the bound"
+    bound_source: str = "the claim"
     is_share: bool = False
     power: Power = Power()
     most_runs: int | None = None
@@ -141,7 +142,7 @@ class Process(ABC):
         else:
             gist = (
                 f"In {counted(outcome.measured['runs'], 'run')}, {self.name} was never {side} "
-                f"{shown(extreme)}. The claim {demand} {shown(bound)}."
+                f"{shown(extreme)}. {self.bound_source.capitalize()} {demand} {shown(bound)}."
             )
             allowed = percent(float(self.chance))
             summary = f"{gist} It lets {allowed} of runs fail, and none did."

@@ -47,20 +47,16 @@ class Round:
         return float(np.mean(values[1:] >= values[0]))
 
     @cached_property
-    def _choices(self) -> f.Array:
-        return np.asarray(np.argmax(self.members @ self.arms.T, axis=1))
-
-    @property
     def pulled(self) -> f.Array:
         """The arm that each member would pull."""
-        return self.arms.take(self._choices, axis=0)
+        return np.asarray(self.arms.take(np.argmax(self.members @ self.arms.T, axis=1), axis=0))
 
     @property
     def widths(self) -> f.Array:
         """‖X‖_{V⁻¹} of those arms."""
         root = np.linalg.cholesky(self.gram)
-        whitened = scipy.linalg.solve_triangular(root, self.arms.T, lower=True)
-        return np.asarray(np.linalg.norm(whitened, axis=0)[self._choices])
+        whitened = scipy.linalg.solve_triangular(root, self.pulled.T, lower=True)
+        return np.asarray(np.linalg.norm(whitened, axis=0))
 
     def pessimism(self, radius: float) -> float:
         """g = J(θ*) − J(θ⁻). If the optimiser stops short it is less, and fakes no violation."""

@@ -84,13 +84,22 @@ def watch(
         f"{percent(floor, 3)} is moved to allow for sampling error.",
         name="the chance that θ_t is optimistic and within γ",
         bound_name="the test's threshold",
+        bound_source="the test",
         is_share=True,
         extreme="lowest_chance",
         blind_spot=f"It looks at {len(rounds)} rounds of each run, and not at those between.",
     )
     if not isinstance(policy, tc.Ensemble):
         return sampled
-    counted = replace(sampled, census=tc.Census(), floor=floor, chance=chance, remark="")
+    counted = replace(
+        sampled,
+        census=tc.Census(),
+        floor=floor,
+        chance=chance,
+        remark="",
+        bound_name=f"p = {percent(floor, 3)}",
+        bound_source="the claim",
+    )
     # Given the past, the members never selected are independent draws from N(θ̂, s²V⁻¹). If each
     # counts with the chance `needed`, they make up the share `floor` by themselves.
     unselected, enough = policy.members - at.horizon + 1, math.ceil(policy.members * floor)
