@@ -29,7 +29,7 @@ def adam_sum(g):
     return np.sum(abs(g) / sqrt(np.arange(1, len(g) + 1))), 2 * norm(g)
 
 
-@paper.numeric("Our repair", title="That sum, with a logarithm", g=sequence(between(-1, 1), "T"))
+@paper.numeric("Our repair", title="Adam's sum, with a log", g=sequence(between(-1, 1), "T"))
 def adam_sum_repaired(g, T):
     r"""For T terms, $\sum_t |g_t|/\sqrt t \le \sqrt{1 + \log T}\lVert g\rVert_2$."""
     return np.sum(abs(g) / sqrt(np.arange(1, T + 1))), sqrt(1 + log(T)) * norm(g)
@@ -49,14 +49,14 @@ STEPS |= {"T": integers(1, 200)}
 
 @paper.numeric("Kingma and Ba, proof of Theorem 10.5", title="Adam's telescoping sum", **STEPS)
 def adam_telescope(g, D, beta, T):
-    r"""Let $\hat v_t$ be Adam's second moment and $w_t = \sqrt{t\hat v_t}$. If each distance to the
-    optimum has $D_t \le 1$, then $\sum_t D_t^2(w_t - w_{t-1}) \le w_T$.
+    r"""Let $\hat v_t$ be Adam's second moment, with decay β, and $w_t = \sqrt{t\hat v_t}$. If each
+    distance to the optimum has $D_t \le 1$, then $\sum_t D_t^2(w_t - w_{t-1}) \le w_T$.
     """
     w = sqrt(np.arange(1, T + 1) * second_moments(g, beta))
     return D**2 @ np.diff(w, prepend=0), w[-1]
 
 
-@paper.numeric("Reddi, Kale and Kumar's repair", title="That sum, for AMSGrad", **STEPS)
+@paper.numeric("Reddi, Kale and Kumar's repair", title="The telescoping sum for AMSGrad", **STEPS)
 def adam_telescope_repaired(g, D, beta, T):
     r"""Let $w_t = \sqrt{t\max_{s \le t}\hat v_s}$, as in AMSGrad. If each $D_t \le 1$, then
     $\sum_t D_t^2(w_t - w_{t-1}) \le w_T$.
@@ -76,13 +76,17 @@ def regret_and_bound(T, lam, delta):
     "Lee and Oh, Theorem 2", title="A regret bound for every λ > 0", T=integers(1), lam=positive
 )
 def small_lambda(T, lam):
-    """For any λ > 0, the regret on this one problem is within Theorem 2's bound at δ = 0.05."""
+    """For any λ > 0, the regret is within Theorem 2's bound at δ = 0.05, on the problem with the
+    arms e_0 … e_T, θ* = 0.99e_0 and θ_t = θ* + e_t.
+    """
     return regret_and_bound(T, lam, 0.05)
 
 
-@paper.numeric("Our repair", title="That counterexample, at λ ≥ 1", T=integers(1), lam=between(1))
+@paper.numeric(
+    "Our repair", title="The regret bound for λ ≥ 1, on one problem", T=integers(1), lam=between(1)
+)
 def small_lambda_repaired(T, lam):
-    """For λ ≥ 1, the same problem is no counterexample. The report on that paper proves more."""
+    """For λ ≥ 1, the regret on the problem that refutes Theorem 2 is within its bound."""
     return regret_and_bound(T, lam, 0.05)
 
 
@@ -103,7 +107,7 @@ def first_rounds(x, n, t):
     return np.minimum(squared_widths(x), 1).sum(), 2 * n * log(t)
 
 
-@paper.numeric("A repair", title="That bound, from t = 3 on", x=ARMS, t=integers(3))
+@paper.numeric("Repair", title="The elliptical potential bound for t ≥ 3", x=ARMS, t=integers(3))
 def first_rounds_repaired(x, n, t):
     r"""For t ≥ 3, the widths have $\sum_{\tau \le t} \min(w_\tau^2, 1) \le 2n \ln t$."""
     return np.minimum(squared_widths(x), 1).sum(), 2 * n * log(t)
@@ -125,17 +129,19 @@ LAW = {"y": sequence(between(0), 3), "p": simplex(3), "n": integers(1, 4), "q": 
 
 @paper.numeric("Duchi and Namkoong, Lemma 8", title="The bias of a sample's q-norm", **LAW)
 def sample_norm(y, p, n, q):
-    r"""Let $E Y^{2q} \le C^q E Y^q$. The q-norm of n samples is on average below that of Y by at
-    most $\sqrt C$ units, where a unit is $2(1 - 1/q) n^{-1/\max(q, 2)}$.
+    r"""Let Y take the values y with chances p, and $E Y^{2q} \le C^q E Y^q$. The q-norm of n
+    samples is on average below that of Y by at most $\sqrt C$ units, where a unit is $2(1 - 1/q)
+    n^{-1/\max(q, 2)}$.
     """
     found, C = shortfall(y, p, n, q)
     return found, sqrt(C)
 
 
-@paper.numeric("A repair", title="That bias, with C in place of √C", **LAW)
+@paper.numeric("Repair", title="The q-norm's bias, with C for √C", **LAW)
 def sample_norm_repaired(y, p, n, q):
-    r"""Let $E Y^{2q} \le C^q E Y^q$. The q-norm of n samples is on average below that of Y by at
-    most C units, where a unit is $2(1 - 1/q) n^{-1/\max(q, 2)}$.
+    r"""Let Y take the values y with chances p, and $E Y^{2q} \le C^q E Y^q$. The q-norm of n
+    samples is on average below that of Y by at most C units, where a unit is $2(1 - 1/q)
+    n^{-1/\max(q, 2)}$.
     """
     return shortfall(y, p, n, q)
 
@@ -149,7 +155,7 @@ def double_angle(c):
     return Eq((2 * c) ** 2 * (1 - c**2), (s := 2 - 2 * c) * (2 - s) * (4 - s) / 4)
 
 
-@paper.inequality("A repair", title="That identity, with its missing square", c=between(-1, 1))
+@paper.inequality("Repair", title="The identity for sin² 2θ, with its square", c=between(-1, 1))
 def double_angle_repaired(c):
     """The same two forms of sin² 2θ, with the middle factor on the right squared."""
     return Eq((2 * c) ** 2 * (1 - c**2), (s := 2 - 2 * c) * (2 - s) ** 2 * (4 - s) / 4)

@@ -60,7 +60,8 @@ ENDLESS = (
 SUB_GAUSSIAN = "The paper's “σ²-subGaussian” is read as σ-sub-Gaussian, as in its proofs."
 INFIMUM = "Coq uses Theorem 2, which it proves by another argument than Appendix B's."
 UP_TO_1000 = (
-    "For T ≤ 1000 the regret bound is trivial, since it is above 2ST. Coq's proof uses that."
+    "Coq handles T ≤ 1000 by showing that the regret bound is above 2ST there. It stays above "
+    "2ST for far longer."
 )
 SHORT_RUNS = (
     "The paper's proof assumes δ/T ≤ p_N/2, and Coq's does not. Where that fails, the probability "

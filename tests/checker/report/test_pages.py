@@ -62,7 +62,7 @@ def test_the_reference_report_folds_nothing_vital():
     assert [
         each for each in json.loads(record)["claims"] if f"({each['id']}.md)" not in shown
     ] == []
-    for words in ("figures/map.png", "times", "1% chance", "1e-6", "arXiv, which"):
+    for words in ("figures/map.png", "times", "at most 1%", "1e-6", "arXiv, which"):
         assert words in shown
 
 

@@ -176,4 +176,4 @@ def _sharpness(name: str, stated: sympy.Expr, failing: Sequence[float]) -> str:
     if not failing:
         return f"The test passed at every other value that was tried for {subject}."
     ways = [f"{'lowered' if each < stated else 'raised'} to {number(each)}" for each in failing]
-    return f"The test first fails when {subject} is {' or '.join(ways)}."
+    return f"The test found a failure with {subject} {', or '.join(ways)}."

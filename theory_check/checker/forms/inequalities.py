@@ -34,13 +34,16 @@ def inequality(*misplaced: object, **ranges: Range) -> Callable[[Callable[..., o
                 + rf" \quad\Longrightarrow\quad {shown}"
             )
         has_arrays = any(isinstance(each, Arrays) for each in formula.ranges.values())
+        is_identity = isinstance(formula.conclusion, sympy.Eq)
         lead = f"For {domain_of(formula.ranges)}{where(constants)}:"
         return Lemma(
             name,
             "property" if has_arrays else "smt",
             f"${shown}${where(constants)}",
             Searched(formula, constants),
-            controls_for(constants, "A bound that is too tight"),
+            controls_for(
+                constants, "A false version" if is_identity else "A bound that is too tight"
+            ),
             cost=lambda trial: Cost(trial.size(1, 3, 15) * (1 + len(constants)), divisible=False),
             display=displayed(function, lead, shown),
         )

@@ -194,12 +194,13 @@ def unrefuted(statement: Statement, search: Search) -> Outcome:
         return Outcome(Verdict.INCONCLUSIVE, summary, domain, samples=tried)
     summary = f"It held in {counted(held + tally[Status.TIE], 'example')}."
     score = search.best[Status.HOLDS][0].score
-    if closeness := (1 + score) / (1 - score) if score > -1 else 0.0:
+    closeness = (1 + score) / (1 - score) if score > -1 else 0.0
+    if closeness > 0.9999:
+        summary += " In some, the two sides were nearly equal."
+    elif closeness:
         lead = "Where the sides differed, the" if tally[Status.TIE] else "The"
-        summary += (
-            f" {lead} smaller side was at most {percent(closeness, 4 if closeness > 0.99 else 2)} "
-            "of the larger."
-        )
+        share = percent(closeness, 4 if closeness > 0.99 else 2)
+        summary += f" {lead} smaller side was at most {share} of the larger."
     unseen = "A search can miss a violation in a narrow region, or at very large or small values."
     if reached := [f"{name} up to {number(most)}" for name, most in search.largest.items()]:
         unseen += f" It tried {listed(reached)}."

@@ -1,6 +1,7 @@
 """Which of a claim's checks, cases and figures a page puts first."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -10,6 +11,7 @@ from theory_check.checker.plots import Plot
 from theory_check.checker.results import BUILT_IN, CheckResult, ClaimResult, ControlResult
 
 FAILURES = (Verdict.REFUTED, Verdict.INCONCLUSIVE)
+_SHARED_BY = 4
 
 
 def closest_case(outcome: Outcome) -> Outcome:
@@ -22,6 +24,18 @@ def closest_case(outcome: Outcome) -> Outcome:
         if case.margin and (case.verdict, _quantity(case)) == (outcome.verdict, _quantity(outcome))
     )
     return max([outcome, *cases], key=_nearness)
+
+
+def setting_of(check: CheckResult) -> str:
+    """That of its closest case."""
+    return closest_case(check.outcome).setting or check.outcome.setting or str(check.setting or "")
+
+
+def case_name(outcome: Outcome) -> str:
+    """That of the closest case, if there are several."""
+    margin = closest_case(outcome).margin
+    names = (name for name, case in outcome.parts.items() if margin and case.margin is margin)
+    return next(names, "") if len(outcome.parts) > 1 else ""
 
 
 def _quantity(outcome: Outcome) -> str:
@@ -77,6 +91,11 @@ def measurements(result: ClaimResult) -> list[CheckResult]:
     ]
 
 
+def first_limit(checks: Sequence[CheckResult]) -> list[CheckResult]:
+    """The one whose blind spot a page shows outside its folds, if there is one."""
+    return [each for each in checks if each.verdict.counts and each.outcome.blind_spot][:1]
+
+
 def coq_statements(check: CheckResult) -> list[str]:
     """As Coq prints them, without what `coq_premises` gives once for the whole report."""
     statements = takewhile(lambda line: line != COQ_PREMISES, check.outcome.formal)
@@ -88,6 +107,12 @@ def coq_premises(results: Iterable[ClaimResult]) -> list[str]:
     checks = (check for result in results for check in result.kernel_checks)
     blocks = ("\n".join(each.outcome.formal[len(coq_statements(each)) :]) for each in checks)
     return list(dict.fromkeys(filter(None, blocks)))
+
+
+def shared_departures(results: Iterable[ClaimResult]) -> list[str]:
+    """Those that so many claims have that the summary lists them once."""
+    counts = Counter(each for result in results for each in result.claim.departures)
+    return [each for each, count in counts.items() if count >= _SHARED_BY]
 
 
 def real_controls(results: Iterable[ClaimResult]) -> list[ControlResult]:

@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any, Protocol, TypeVar
 
@@ -100,7 +101,8 @@ def agreement(
 
     outcome = _search(trial, strategy, read, examples, climb=False)
     if not outcome.verdict.is_support:
-        return outcome
+        margin = outcome.margin and replace(outcome.margin, quantity="largest difference")
+        return outcome.having(margin=margin)
     largest = outcome.measured["closest"] * tolerance
     extent = f"to within {number(largest, 2)}" if tolerance else "exactly"
     summary = f"In all {outcome.samples:,} examples {subject} agreed {extent}."

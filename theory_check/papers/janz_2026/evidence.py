@@ -14,7 +14,9 @@ Test: TypeAlias = Callable[..., tc.Outcome]
 
 DELTA = 0.1
 AVERAGE_SHARE = control(
-    "average-share", "Asking for the mean frequency, and not just p, in every round", average=True
+    "average-share",
+    "Claiming, in place of p, the share that is above the threshold on average",
+    average=True,
 )
 
 

@@ -113,7 +113,7 @@ def chance(trial: tc.Trial, extra: int = 0) -> tc.Outcome:
     least = [exact.get((d, d // 2 + extra), 0) for d in dims]
     series = [Series("exact", dims, least, "points"), level("1/2", dims, 0.5)]
     caption = "The claim needs no blue point to lie below 1/2. It is an equality at k = d/2."
-    return tc.provers.holds_throughout(cases, f"every d ≤ {dims[-1]} and k ≥ 1").having(
+    return tc.provers.holds_throughout(cases, f"every d ≤ {dims[-1]} and 1 ≤ k ≤ d/2").having(
         gist=f"In {len(cases):,} cases, the exact chance of so short a projection was at least "
         f"{percent(min(least))}.",
         blind_spot="It tries no larger d. We take as known that the squared length is Beta(k/2, "

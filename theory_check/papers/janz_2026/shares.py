@@ -50,8 +50,8 @@ def watch(
     runs = tc.simulate(*game, census=True, checkpoints=rounds, observe=observe)
     floor = formulas.upper_tail(level) if average else SHARE
     return evidence.share_stays(trial, rounds, np.asarray(runs.observed), floor, "round").having(
-        setting=f"the unit ball, d = {DIM}, λ = {LAM:g}, δ = {DELTA}, c = {level}, p = {SHARE}, "
-        f"m = {members:,}, n = {horizon:,}, seen in {len(rounds)} rounds",
+        setting=f"the unit ball, d = {DIM}, λ = {LAM:g}, δ = {DELTA}, threshold {level}, p = "
+        f"{SHARE}, m = {members:,}, n = {horizon:,}, seen in {len(rounds)} rounds",
         blind_spot="It tries only d = 2, and looks at only some rounds. The stated m is far "
         "larger than needed, so a wrong constant in it would pass.",
     )
@@ -107,12 +107,12 @@ def lipschitz(trial: tc.Trial, factor: float = 2) -> tc.Outcome:
 
 
 @net.erratum(
-    "Lemma 5.2 needs an inflation factor γ̄ ≥ 1",
+    "Lemma 5.2 fails for a tiny inflation factor γ̄",
     stated="It allows any γ̄ > 0, and covers the sphere with a net of (3γ̄L)^d points, where L "
     "is a Lipschitz constant. That needs γ̄L ≥ 1. For a tiny γ̄ the net has less than one point, "
     "so the ensemble size m₀ is evaluated at a failure probability above 1. One may also read "
     "the lemma as making no claim there.",
-    repair="Lemma 5.1 already assumes that.",
+    repair="Assume γ̄ ≥ 1, as Lemma 5.1 does.",
     consequence="Theorem 4.1 has γ̄ = 40, and is not affected.",
     is_wording=True,
 )
@@ -123,10 +123,10 @@ def small_inflation(trial: tc.Trial, inflation: float = 0.001) -> tc.Outcome:
     return tc.Outcome(
         tc.Verdict.REFUTED if failure >= windows and least == 0 else tc.Verdict.INCONCLUSIVE,
         f"Take d = {DIM}, n = m = λ = 1, δ = {DELTA} and γ̄ = {inflation}. Take m₀ from Theorem "
-        "5.4, choosing p so that ε = c there. The failure probability passed to m₀ is "
-        f"{failure:.1f}, so m₀ = (4/p)·log({windows}/{failure:.1f}) is negative and m = 1 is "
-        "allowed. But one member cannot exceed the threshold in both directions u and −u, so its "
-        f"lowest exceedance frequency is {least:g}.",
+        f"5.4, with c = 2/γ̄ and p so small that ⌈log(τ′/τ)/h⌉ = {windows}. The failure "
+        f"probability passed to m₀ is {failure:.1f}, so m₀ = (4/p)·log({windows}/{failure:.1f}) "
+        "is negative and m = 1 is allowed. But one member cannot exceed the threshold in both "
+        f"directions u and −u, so its lowest exceedance frequency is {least:g}.",
         measured={"failure": failure, "windows": windows, "share": least},
     )
 

@@ -21,11 +21,11 @@ _DIGESTS = {
     "hoeffding": "24e75e45",
     "elliptical-potential": "62254b93",
     "markov-step": "d0a1da26",
-    "other-perturbations": "c38f17c5",
+    "other-perturbations": "a7cbd7eb",
     "second-moment": "4cc52d9a",
     "any-arms": "94668397",
-    "rademacher": "ce6207cb",
+    "rademacher": "a64604ce",
     "sharper-bound": "09eabf3f",
-    "smaller-ensemble": "a81bea03",
+    "smaller-ensemble": "605256b9",
 }
 COMPARED = Compared(PROOFS, _DIGESTS)

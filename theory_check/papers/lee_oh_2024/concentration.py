@@ -247,7 +247,8 @@ def sum_(
     "The authors plainly mean that X_i is chosen before Z_i is drawn.",
     repair="Each Z_i must be sub-Gaussian given W and the earlier perturbations, as well as the "
     "arms.",
-    consequence="The algorithm meets that condition, so Lemma 4 and Theorem 1 are not affected.",
+    consequence="Lemma 4 must be read in the same way. The algorithm meets that condition, so "
+    "Theorem 1 is not affected.",
     is_wording=True,
 )
 def dependent_arms(trial: tc.Trial) -> tc.Outcome:

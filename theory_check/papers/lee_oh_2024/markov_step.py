@@ -40,7 +40,7 @@ lemma.coq(
 @lemma.test("property")
 @control("outside", "Members may be 10γ from θ*", seconds=3, radius_share=0.1)
 def search(trial: tc.Trial, radius_share: float = 1) -> tc.Outcome:
-    """A search over arms, histories and members breaks neither inequality"""
+    """Neither g nor the regret minus γ‖X_t‖_{V⁻¹} exceeds the bound on g"""
     if radius_share < 1:  # a control, whose violation the search must find without hand-built cases
         states = frozen_rounds.arbitrary_rounds(largest_dim=1)
         return frozen_rounds.search(trial, states, frozen_rounds.PERSISTENT, radius_share, built=())

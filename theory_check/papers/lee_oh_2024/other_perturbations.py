@@ -28,9 +28,10 @@ $$
 \ge {float(f.LEMMA_11_CHANCE)}.
 $$
 
-Now draw each perturbation from the law of one coordinate of Z, scaled by 3β_T. With the other
-hypotheses of Theorem 1 and m ≥ 80,000(K·log T + log(1/δ)), Theorem 2's bound holds for γ = 3γ̃ +
-β_T and p = 1/400, with probability 1 − 4δ.
+Now let each reward perturbation, and each coordinate of W/√λ, be 3β_T times a draw from the law of
+Z's coordinates. With the other hypotheses of Theorem 1 and m ≥ 80,000(K·log T + log(1/δ)), Theorem
+2's bound holds for γ = 3γ̃ + β_T and p = 1/400, with probability 1 − 4δ. These constants are ours,
+since Remark 3 names none.
 """,
     id="other-perturbations",
     title="Some non-Gaussian i.i.d. perturbations work too",

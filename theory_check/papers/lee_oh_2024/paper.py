@@ -30,6 +30,8 @@ Lemma 4's radius for a perturbation, γ = γ̃ + β_T, and p_N = P(N(0, 1) ≥ 1
 An estimate θ is optimistic if J(θ) ≥ J(θ*). A member is good if it meets Claim 1's condition:
 x*ᵀθ̃ ≥ β_T‖x*‖_{V⁻¹} and ‖θ̃‖_V ≤ γ̃. By Lemma 2, a good member is optimistic whenever Lemma 1's
 bound holds. A count vector lists how often each arm has been pulled.
+
+Unless a setting names other arms, they are the spiral x_k ∝ (cos k, sin k, cos 2k, sin 2k, …).
 """
 
 paper = tc.Paper(

@@ -12,9 +12,9 @@ from theory_check.papers.lee_oh_2024.paper import paper
 claim = paper.claim(
     "derived here",
     r"""
-This is derived here. Let perturbations be s times i.i.d. draws with mean 0, variance 1, third
-moment 0 and fourth at most 3, such as random signs. Choose each arm, with ‖X_t‖ ≤ 1, before that
-round's draws. Let
+This is derived here. Let Z and the coordinates of W/√λ be s times i.i.d. draws with mean 0,
+variance 1, third moment 0 and fourth at most 3, such as random signs. Choose each arm, with ‖X_t‖ ≤
+1, before that round's draws. Let
 
 $$
 m \ge 100\left(d\log\left(10^3 d\sqrt{1 + T/\lambda} + 1\right) + \log\frac{1}{\delta}\right).

@@ -161,7 +161,7 @@ def looseness(trial: tc.Trial) -> tc.Outcome:
     ]
     theorem, ours = f.ensemble_bound(last), f.sharper_bound(last)
     caption = (
-        "Here d = 2 and σ = 1. The checks below use another problem. No regret exceeds "
+        "Here d = K = 2 and σ = 1. No regret exceeds "
         "2ST, so a bound says something only below the dashed line."
     )
     return tc.Outcome(

@@ -19,7 +19,7 @@ from theory_check.provers import ball
 claim = paper.claim(
     "derived here",
     r"""
-This is derived here and is not in the paper. We do not claim that it is new. Run the algorithm as
+This is derived here, and may not be new. Run the algorithm as
 in Theorem 1, with any m, and let 0 < p ≤ q = p_N − δ/T. The chance that fewer than mp members are
 good in some round, in the sense of Claim 1, is at most
 
@@ -91,18 +91,17 @@ def certificate(trial: tc.Trial, fewer: int = 0) -> tc.Outcome:
     settings = problems.SMALL, problems.WIDE, problems.MEDIUM, problems.LARGE
     sizes = {at: smaller_size(at) - fewer for at in settings}
     cases = {name: pair for each in sizes.items() for name, pair in union_bounds(*each).items()}
-    scope = "those four problems, at δ = 0.05 and λ = 1"
+    scope = "those four values of (d, K, T), at δ = 0.05 and λ = 1"
     outcome = tc.provers.certify(cases, scope)
     if not outcome.verdict.is_support:
         return outcome
     found = "; ".join(
-        f"{size:,} against {f.ensemble_size(at):,} at d = {at.dim}, K = {at.num_arms}, "
-        f"T = {at.horizon:,}"
+        f"{size:,} against {f.ensemble_size(at):,} at ({at.dim}, {at.num_arms}, {at.horizon})"
         for at, size in sizes.items()
     )
     return outcome.having(
-        summary="With the exact binomial tail, far fewer members are enough than the paper asks "
-        f"for: {found}."
+        summary="With the exact binomial tail, far fewer members suffice than in the paper: "
+        f"{found}."
     )
 
 

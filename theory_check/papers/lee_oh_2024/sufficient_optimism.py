@@ -74,7 +74,10 @@ def sides(case: Instance) -> tuple[float, float]:
 @lemma.test("property")
 @control("outside", "θ̂ may be 2c from θ*", seconds=1, share=0.5, examples=properties.PERSISTENT)
 def search(trial: tc.Trial, share: float = 1, examples: int = 0) -> tc.Outcome:
-    """A search over arms, histories and perturbations finds no counterexample"""
+    """Under the hypotheses, J(θ*) − J(θ̂ + θ̃) + x*ᵀθ̃ ≤ x*ᵀθ̃"""
     examples = examples or trial.size(40, 150, 3000)
     outcome = properties.search(trial, instances(share), sides, examples)
-    return outcome.having(setting="d ≤ 3, K ≤ 3, λ from 0.01 to 10; each side has x*ᵀθ̃ added")
+    return outcome.having(
+        setting="d ≤ 3, K ≤ 3, λ from 0.01 to 10; x*ᵀθ̃ is added to both sides so that their "
+        "ratio shows the slack"
+    )

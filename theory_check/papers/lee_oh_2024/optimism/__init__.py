@@ -95,7 +95,7 @@ q = p_N, if a good member need only meet Lemma 2's condition. This reading is ou
     ],
 )
 claim.coq(
-    "Claim 1 in both versions, and the argument of Appendix F",
+    "Both versions, and Appendix F's argument",
     claim_1=("m * (p_N / 4)", "m * (2 * p_N)"),
     claim_1_any_share=("p ≤ p_N", "p ≤ 1"),
     claim_1_on_table=("is_normal normal →", "True →"),

@@ -30,7 +30,8 @@ def above_floor(at: tc.Sizes, reading: f.Reading, members: int) -> dict[str, Any
     """What a `Watch` or `Paths` of that share must keep, and how a page words it."""
     sizes = np.geomspace(10, 1e8, 170).round()
     fewest = sizes[np.argmax(_failures(at, reading, sizes) <= at.delta / 10)]
-    return {
+    version = {"bound_source": "the slides' version"} if reading == f.SLIDES else {}
+    return version | {
         "floor": reading.share,
         "chance": at.delta,
         "name": "the share of good members",

@@ -43,7 +43,7 @@ further chance δ of failure.
         "sufficient-optimism",
     ],
     headline="horizon",
-    other_argument="Coq proves Theorem 2 by another argument than Appendix B's.",
+    other_argument="Coq's proof of Theorem 2 is not Appendix B's.",
     departures=[
         "Both results assume λ ≥ 1. E_{1,t} must be decided by the end of round t.",
         "As in Remark 5, Lemma 3 is for any perturbation that is drawn before the round's noise, "
@@ -82,9 +82,7 @@ def thousand_members(setting: tc.Sizes) -> tc.Ensemble:
 @theorem.test("monte-carlo", seconds=(1, 2.5, 10))
 @worst_case.EXPLORE_THEN_COMMIT
 def horizon(trial: tc.Trial, policy: Any = thousand_members, pilots: int = 8) -> tc.Outcome:
-    """With 1,000 members, regret on the hardest problem tried, divided by β_T, grows no faster than
-    √T
-    """
+    """With 1,000 members, regret divided by β_T grows at most as √T"""
     return worst_case.horizon_growth(trial, policy, pilots)
 
 
@@ -157,15 +155,15 @@ def lemma_3_witness() -> tuple[str, dict[str, float], bool]:
         "arms, θ* = e_0, no noise and Z = 0. Play T members in turn, each with W = λ(e_0 + "
         f"{lead}e_k) for a random k. With probability {percent(distinct, 3)} no k repeats. Then "
         f"the conditions hold with p = 1, and the regret is {at.horizon}. So the bound of "
-        f"{number(bound)} fails that often. The lemma allows 2δ plus the chance of a repeat, "
-        f"which is {percent(allowed, 3)}."
+        f"{number(bound)} fails with probability {percent(distinct, 3)}. The lemma allows at most "
+        f"{percent(allowed, 3)}: 2δ, plus the chance of a repeat."
     )
     witness = {"regret": at.horizon, "bound": bound, "chance": distinct, "allowed": allowed}
     return text, witness, at.horizon > bound and distinct > allowed
 
 
 @theorem.erratum(
-    "Theorem 2, and the regret bound in Lemma 3, are false as printed for small λ",
+    "Theorem 2 and Lemma 3's bound are false as printed, for small λ",
     stated="Theorem 2 is stated for every λ > 0. Its proof uses Lemma 5, which assumes λ ≥ 1. "
     "Lemma 3 allows any parameters, and its last sentence applies Theorem 2.",
     repair="Both are true if λ ≥ 1. We do not know the least λ that works.",

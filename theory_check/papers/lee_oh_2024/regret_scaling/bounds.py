@@ -51,8 +51,8 @@ class Exceeds:
         horizon = f.informative_horizon(at, self.bound)
         until = f"until T = {number(horizon)}" if horizon else "at any T up to 1e18"
         reason = (
-            f"No regret can exceed 2ST. The bound is {number(allowed / trivial)} times that, and "
-            f"is not below it {until}."
+            f"No regret can exceed 2ST. At d = {at.dim} and T = {at.horizon:,} the bound is "
+            f"{number(allowed / trivial)} times that, and it is not below it {until}."
         )
         return outcome.set_aside(tc.Verdict.VACUOUS, reason).having(gist=reason)
 

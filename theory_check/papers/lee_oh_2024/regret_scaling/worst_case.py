@@ -61,8 +61,7 @@ def growth(
         series,
         log_x=True,
         log_y=True,
-        caption="The axes are logarithmic, so a slope is an exponent. The dashed line has the "
-        "bound's.",
+        caption="On these logarithmic axes, a slope is an exponent.",
     )
     outcome = exponent_at_most(slope, exponent, variable)
     return outcome.having(
@@ -96,8 +95,8 @@ def worst_case_growth(
         measured={**outcome.measured, "worst_gaps": worst},
         setting=(
             f"{variable} from {min(points):,g} to {max(points):,g}; "
-            "orthonormal arms, λ = σ = 1; "
-            f"the worst of {len(gaps)} gaps from 1 to {gaps[-1]:.2g}, measured on {runs} fresh runs"
+            "orthonormal arms; λ = σ = 1; "
+            f"{runs} runs at the worst of {len(gaps)} gaps"
         ),
     )
     if {gaps[0], gaps[-1]} & set(worst):
@@ -126,8 +125,8 @@ def horizon_growth(
     )
     return outcome.having(
         setting=f"{outcome.setting}; d = K = {dim}",
-        blind_spot=f"It would miss a logarithmic factor. We chose d = {dim} after a pilot run: at "
-        "d = 20 regret is still nearly linear at these horizons, so the slope is well above ½.",
+        blind_spot=f"It would miss a logarithmic factor. We chose d = {dim} after a pilot run, in "
+        "which d = 20 gave nearly linear regret.",
     )
 
 
@@ -164,7 +163,7 @@ def smaller_exponent(exponent: float) -> Decorator:
 
 EXPLORE_THEN_COMMIT = control(
     "explore-then-commit",
-    "A policy that explores for T^{2/3} rounds, then commits",
+    "Exploring for T^{2/3} rounds, then committing",
     drawn=True,
     seconds=1,
     policy=lambda setting: ExploreThenCommit(round(setting.horizon ** (2 / 3))),

@@ -65,8 +65,8 @@ def excess(trial: tc.Trial, largest: int = f.posterior_matched_order(SETTING)) -
     outcome = stats.stays_below(ratios[-1], 1 + TOLERANCE, name)
     return outcome.having(
         gist=f"With one member, regret is {number(ratios[0].value, 2)} times Thompson sampling's. "
-        f"With {enough:,} or more, it is at most {1 + TOLERANCE:g} times. Qin et al.'s bound "
-        f"needs about KT = {largest:,} members.",
+        f"With {enough:,} or more, it is at most {1 + TOLERANCE:g} times. Qin et al.'s bound asks "
+        f"for the order of KT members, which here is {largest:,}.",
         setting=f"d = {SETTING.dim}, {SETTING.num_arms} random unit arms, T = {SETTING.horizon}, "
         f"σ = 1, {runs:,} runs; every policy meets the same θ* and noise",
         measured={**outcome.measured, "sizes": sizes, "excess": excesses, "enough": enough},

@@ -28,17 +28,8 @@ The paper's Table 1 compares regret bounds and ensemble sizes. Here each of its 
 same problems and meets the same reward noise. A better bound shows a better analysis, and not
 always a better policy.
 
-Each policy runs with its theorem's parameters, where we know them, and again with the smaller scale
-s = σ and λ = 1 that is used in practice. The tables call that uninflated. Where a source gives only
-the order of m, we take its constant to be 1.
-
-Three ensembles come from other papers: the posterior-matched one of Qin et al., the symmetrised one
-of Janz et al. (2023), and the one with an adaptive scale of Janz et al. (2026). Uninflated, the
-last is a plain ensemble of the same size, and Bernoulli LinPHE adds one fake reward for each real
-one.
-
-On the unit ball K is infinite, so Theorem 1 does not apply, and we use the largest m that we can
-simulate. Lu and Van Roy's row of the table has its own page.
+The figure shows the paper's ensemble and LinTS. Tables under “Every check in full” compare all the
+policies. Lu and Van Roy's has its own page.
 """,
     profile="full",
     topic="Table 1 measured",
@@ -150,7 +141,11 @@ def table(trial: tc.Trial) -> tc.Outcome:
     tables = [
         Table(
             f"Mean regret at d = {DIM} and T = {horizon:,}, with approximate 99% limits. The "
-            "number of members is for the random arms.",
+            "number of members is for the random arms. A policy runs with its theorem's "
+            "parameters where we know them, and also uninflated: with s = σ and λ = 1, or for "
+            "Bernoulli LinPHE with one fake reward for each real one. Where a source gives only "
+            "the order of m, we take its constant to be 1. On the unit ball Theorem 1 gives no "
+            "m, so we use the largest that we can simulate.",
             ["policy", "members", *problems],
             regrets,
         ),

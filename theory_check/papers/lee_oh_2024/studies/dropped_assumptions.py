@@ -26,7 +26,7 @@ class Scenario:
     on_ball: bool = False
 
     def assumed(self, horizon: int) -> tc.Sizes:
-        """What the policy believes. On the ball it counts 2d arms, as no m is enough in theory."""
+        """What the policy believes. On the ball it counts 2d arms, as Theorem 1 gives no m."""
         dim, num_arms = (BALL_DIM, 2 * BALL_DIM) if self.on_ball else (2, 2)
         return tc.Sizes(dim, num_arms, horizon, sigma=self.assumed_sigma)
 

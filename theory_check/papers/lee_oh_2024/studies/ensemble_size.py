@@ -28,17 +28,16 @@ study = paper.study(
 The theorem asks for members in proportion to K·log T, and related papers for d·log T. We search for
 the smallest m that meets each of two aims.
 
-The first aim is the theorem's own. On random unit arms, at the theorem's scale β_T, the share of
-good members, in the sense of Claim 1, must stay at or above p = p_N/4 in every round, with
-probability 1 − δ. The chance of failure jumps up each time ⌈mp⌉ does, so a slightly larger m than
-the first that works can fail.
+The first aim is Claim 1's. On random unit arms, at the scale β_T, the share of
+good members must stay at or above p = p_N/4 in every round, with
+probability 1 − δ. A slightly larger m can fail again, when ⌈mp⌉ jumps.
 
 The second aim is practical, and the theorem says nothing of it. At the small scale s = σ, the worst
 mean regret must be at most {ALLOWED_RATIO} times that of LinTS. The worst is over random unit arms
-and orthonormal ones, each with {len(LENGTHS)} lengths of θ*. LinTS's own worst case grows with K,
-so the m needed can fall.
+and up to d orthonormal ones, each with {len(LENGTHS)} lengths of θ*. LinTS's own worst case grows
+with K, so the m needed can fall.
 
-A bar in the figure, like a range in brackets, runs from the smallest m that the 99% limits do not
+A bar in the figure runs from the smallest m that the 99% limits do not
 rule out to the smallest that they confirm. Those limits hold for one m at a time and for these
 arms, and for regret they are approximate. Small ensembles fail rarely and badly, which a mean can
 hide, and a longer horizon needs more members.
@@ -97,8 +96,8 @@ def size_study(
     grown = math.ceil(min(needs[fewest].high, LARGEST) * math.sqrt(most.num_arms / fewest.num_arms))
     outcome = suffices(most, grown)
     gist = (
-        f"The number of members needed {aim} was {needs[fewest]} with {fewest.num_arms} arms, and "
-        f"{needs[most]} with {most.num_arms} arms."
+        f"At d = {most.dim} and T = {horizon:,}, the m needed {aim} was {needs[fewest].estimate} "
+        f"with {fewest.num_arms} arms, and {needs[most].estimate} with {most.num_arms}."
     )
     if by_theorem:
         gist += f" Theorem 1 asks for {f.ensemble_size(fewest):,} and {f.ensemble_size(most):,}."
@@ -126,7 +125,7 @@ def size_study(
 @study.test("monte-carlo", seconds=(6, 20, 60))
 @control("ten-members", "m = 10 at the largest K", members=10)
 def optimism(trial: tc.Trial, members: int | None = None) -> tc.Outcome:
-    """An m that grows only as √K still keeps Claim 1's share at the largest K"""
+    """The m that is enough at the fewest arms, grown as √K, keeps Claim 1's share at the most"""
     horizon, runs = trial.size((60, 400), (200, 600), (500, 400))
 
     def suffices(at: tc.Sizes, size: int) -> tc.Outcome:
@@ -145,7 +144,7 @@ def optimism(trial: tc.Trial, members: int | None = None) -> tc.Outcome:
 @study.test("monte-carlo", seconds=(5, 20, 90))
 @control("one-member", "m = 1 at the largest K", members=1, seconds=1)
 def regret(trial: tc.Trial, members: int | None = None) -> tc.Outcome:
-    """An m that grows only as √K still matches LinTS's regret at the largest K"""
+    """The same holds of the m that matches LinTS's regret"""
     horizon, runs = trial.size((400, 800), (1000, 1200), (2000, 1200))
 
     def suffices(at: tc.Sizes, size: int) -> tc.Outcome:

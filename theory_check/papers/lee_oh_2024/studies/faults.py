@@ -19,14 +19,12 @@ study = paper.study(
     "faults",
     "Every planted fault is caught by some check",
     """
-We put wrong versions of the algorithm and of its constants, of the kinds that people write, through
-the report's own checks. The right version must pass them all, and each wrong one must be caught by
-at least one.
+We put wrong versions of the algorithm and of its constants through the report's own checks.
 
-The table above has the wrong algorithms, with a tick for each check that caught one. The five
-checks test the χ² law of a perturbation's length, the chance p_N of Fact 1, the independence of
-members, the closed form, and uniform selection. The wrong constants are under “Every check in
-full”. Faults that need adaptive arms are tested under Claim 1.
+The table above has the wrong algorithms, with a tick for each check that caught one. In order, they
+test the χ² law of ‖θ̃‖²_V, the chance p_N, the members' independence, the closed form for the
+ensemble's own draws, and uniform selection. The wrong constants are under “Every check in full”.
+Faults that need adaptive arms are tested under Claim 1.
 """,
     profile="default",
     topic="planted faults",

@@ -27,11 +27,10 @@ failures are: θ* leaves the confidence ellipsoid (Lemma 1); a selected perturba
 three may happen with probability δ, and the last never. A step is broken when an exact test shows
 that it fails more often than that.
 
-We also compare the regret with a reference: the same problem, with the assumption restored. On the
-unit ball no m is enough in theory, so there we give the reference Theorem 1's m for K = 2d.
-Tracking every member is expensive, so the steps are measured at a shorter horizon than regret, each
-with the m and β_T of its own horizon. The experiment is supported if no step is broken when nothing
-is dropped.
+We also compare the regret with a reference: the same problem, with the assumption restored. Theorem
+1 gives no m for the unit ball, so there the reference has its m for K = 2d. Tracking every member
+is expensive, so the steps are measured at a shorter horizon than regret, each with the m and β_T of
+its own horizon. The experiment is supported if no step is broken when nothing is dropped.
 """,
     profile="full",
     topic="dropped assumptions",
@@ -59,7 +58,7 @@ def lemma_outcomes(trial: tc.Trial, scenario: Scenario) -> dict[str, tc.Outcome]
     flags = tc.sample(trial, scenario.problem(), policy, rounds, runs, failures, census)
     outcomes = {
         lemma: stats.at_most(stats.Tally.of(column), at.delta, share, f"{lemma} failed").having(
-            setting=f"T = {at.horizon}, δ = {at.delta}, {runs} runs a row"
+            setting=f"T = {at.horizon}, δ = {at.delta}, {runs} runs each"
         )
         for lemma, column in zip(LEMMAS, flags.T, strict=True)
     }
@@ -133,19 +132,20 @@ def one_at_a_time(trial: tc.Trial, only: Scenario | None = None) -> tc.Outcome:
         with_limits(each.name, rounds, list(map(stats.mean_of, each.curves.T))) for each in effects
     ]
     caption = (
-        "The axes are logarithmic, so a slope of 1 is linear regret. Points are moved a little "
-        "sideways."
+        "The axes are logarithmic, so a slope of 1 is linear regret. The unit ball and the "
+        "understated S have their own references, which are not drawn."
     )
     outcome = every_step(kept.lemmas)
+    unbroken = "; ".join(each.name for each in dropped if not each.first_broken)
     harmed = "; ".join(each.name for each in dropped if each.doubles_regret)
     helped = "; ".join(each.name for each in dropped if each.ratio.high < 1 / 2)
     return outcome.having(
         gist=f"Of {len(dropped)} violated assumptions, "
-        f"{sum(bool(each.first_broken) for each in dropped)} broke a step of the proof. By T = "
-        f"{horizon:,}, regret had more than doubled with: {harmed or 'none'}. It had more than "
-        f"halved with: {helped or 'none'}.",
+        f"{sum(bool(each.first_broken) for each in dropped)} broke a step of the proof. None was "
+        f"seen to break with: {unbroken or 'none'}. By T = {horizon:,}, regret had more than "
+        f"doubled with: {harmed or 'none'}. It had more than halved with: {helped or 'none'}.",
         setting=f"two orthonormal arms and θ* = {scenarios.DIRECTION.tolist()} unless stated; "
-        f"steps at {outcome.setting}; regret at T = {horizon:,}, {runs} runs a row",
+        f"steps at {outcome.setting}; regret at T = {horizon:,}, {runs} runs each",
         blind_spot="A dropped assumption may do more harm on other problems.",
         measured={
             each.name: {

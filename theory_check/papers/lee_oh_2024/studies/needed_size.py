@@ -40,10 +40,14 @@ class Need:
     value: float
     high: float
 
+    @property
+    def estimate(self) -> str:
+        return _size(self.value)
+
     def __str__(self) -> str:
         if self.low == self.high:
-            return _size(self.value)
-        return f"{_size(self.value)} ({_size(self.low)} to {_size(self.high)})"
+            return self.estimate
+        return f"{self.estimate} ({_size(self.low)} to {_size(self.high)})"
 
 
 def _size(members: float) -> str:

@@ -23,15 +23,13 @@ study = paper.study(
     "slack",
     "How far γ and the other constants could be tightened",
     """
-For each constant, a random search over the arms, θ* and the noise looks for the problem that comes
-nearest to breaking it. Fresh runs on that problem then show how much tighter the constant could be.
-A harder problem may exist, so passing does not prove that the tighter constant is valid. A factor
-that fails comes with a counterexample.
+For each constant, a random search over the arms, θ* and the noise looks for the hardest problem.
+Fresh runs there show how much tighter the constant could be. A harder problem may exist, so passing
+does not prove that a tighter constant is valid.
 
-To tighten β, γ, m or the regret bound is to divide it by the factor, and to tighten p is to
-multiply it. In a run, β fails if θ* ever leaves the confidence ellipsoid. γ fails if a selected θ_t
-is ever further than γ from θ*. p fails if the share of good members, in the sense of Claim 1, ever
-falls below it. The search stays at d = K = 2 and T = 100.
+To tighten p is to multiply it, and to tighten the others is to divide them. In a run, β fails if θ*
+ever leaves the confidence ellipsoid, γ if a selected θ_t is ever further than γ from θ*, and p if
+the share of good members ever falls below it.
 """,
     profile="default",
     topic="tighter constants",
@@ -155,8 +153,8 @@ def tighten(
     outcome = stats.at_most(stats.Tally.of(factor * fresh > 1), limit, share, f"{name} failed")
     holds, fails = 1 / found.supported_from, 1 / found.refuted_below
     gist = (
-        f"On the hardest problem found, {name} could be {number(holds)} times tighter and still "
-        f"pass. At {number(fails)} times tighter it fails."
+        f"On its hardest problem, {name} could be {number(holds)} times tighter, but not "
+        f"{number(fails)} times."
     )
     return outcome.having(
         summary=f"{gist} {outcome.summary}",
@@ -229,13 +227,11 @@ def members(trial: tc.Trial, largest: int = 320) -> tc.Outcome:
         level("δ", sizes, SETTING.delta),
     ]
     title = "Runs with too few good members in some round"
-    caption = (
-        "The same question for m. An ensemble is large enough where its point is below the "
-        "dashed line."
-    )
+    caption = "An ensemble is large enough where its point is below the dashed line."
     last, rates = parts[sizes[-1]], [each.rate for each in tallies]
     return last.having(
         summary=f"{gist} {last.summary}" if last.verdict.is_support else last.summary,
+        gist=gist if last.verdict.is_support else "",
         setting=setting,
         measured={
             "sizes": sizes,
@@ -254,4 +250,4 @@ def regret(trial: tc.Trial) -> tc.Outcome:
     name = "the regret bound"
     outcome = tighten(trial, name, regret_usage, 1, pilot_runs=200, deltas=4, rounds=ROUNDS[-1:])
     reason = "The regret bound is above 2ST here, so it cannot fail."
-    return outcome.set_aside(tc.Verdict.VACUOUS, reason).having(gist=f"{reason} {outcome.gist}")
+    return outcome.set_aside(tc.Verdict.VACUOUS, reason).having(gist=reason)
