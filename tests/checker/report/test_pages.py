@@ -133,9 +133,9 @@ def test_a_page_leads_with_the_closest_case_of_the_headlines_quantity(written):
         measuring("other", "exponent", a=(1, 1)),
     ]
     page = written(Claim("a", "A", "", checks, headline="wide"))["a.md"]
-    assert "## How close it came\n\nIt was 0.154.\n" in page
+    assert "## How close it came\n\nIt was 0.154. Closest case: b.\n" in page
     assert "| near | enumeration | share | 0.154 | ≥&nbsp;0.15 |" in page
-    assert "- [The check `near`](#a.near): Noise." in page
+    assert "- [The first check](#a.near): Noise." in page
 
 
 def proof(name="kernel"):
