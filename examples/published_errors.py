@@ -29,7 +29,7 @@ def adam_sum(g):
     return np.sum(abs(g) / sqrt(np.arange(1, len(g) + 1))), 2 * norm(g)
 
 
-@paper.numeric("Our repair", title="Adam's sum, with a log", g=sequence(between(-1, 1), "T"))
+@paper.numeric("Repair", title="Adam's sum, with a log", g=sequence(between(-1, 1), "T"))
 def adam_sum_repaired(g, T):
     r"""For T terms, $\sum_t |g_t|/\sqrt t \le \sqrt{1 + \log T}\lVert g\rVert_2$."""
     return np.sum(abs(g) / sqrt(np.arange(1, T + 1))), sqrt(1 + log(T)) * norm(g)
@@ -56,9 +56,10 @@ def adam_telescope(g, D, beta, T):
     return D**2 @ np.diff(w, prepend=0), w[-1]
 
 
-@paper.numeric("Reddi, Kale and Kumar's repair", title="The telescoping sum for AMSGrad", **STEPS)
+@paper.numeric("Repair, after AMSGrad", title="The telescoping sum, with a maximum", **STEPS)
 def adam_telescope_repaired(g, D, beta, T):
-    r"""Let $w_t = \sqrt{t\max_{s \le t}\hat v_s}$, as in AMSGrad. If each $D_t \le 1$, then
+    r"""Take a running maximum, as AMSGrad does: $w_t = \sqrt{t\max_{s \le t}\hat v_s}$. We keep
+    Adam's bias correction in $\hat v$. If each $D_t \le 1$, then
     $\sum_t D_t^2(w_t - w_{t-1}) \le w_T$.
     """
     w = sqrt(np.arange(1, T + 1) * np.maximum.accumulate(second_moments(g, beta)))
@@ -66,7 +67,7 @@ def adam_telescope_repaired(g, D, beta, T):
 
 
 def regret_and_bound(T, lam, delta):
-    """The arms are e_0 … e_T, θ* = 0.99e_0 and θ_t = θ* + e_t. So d = T + 1, γ = √λ and p = 1."""
+    """The regret on that problem, and Theorem 2's bound at d = T + 1, γ = √λ and p = 1."""
     potential = (T + 1) * np.log1p(T / ((T + 1) * lam))
     return 0.99 * T, 3 * sqrt(lam * 2 * T * potential) + sqrt(2 * T * log(1 / delta))
 
@@ -76,17 +77,25 @@ def regret_and_bound(T, lam, delta):
     "Lee and Oh, Theorem 2", title="A regret bound for every λ > 0", T=integers(1), lam=positive
 )
 def small_lambda(T, lam):
-    """For any λ > 0, the regret is within Theorem 2's bound at δ = 0.05, on the problem with the
-    arms e_0 … e_T, θ* = 0.99e_0 and θ_t = θ* + e_t.
+    r"""Let round t pull a best arm for θ_t. Theorem 2 assumes that $\lVert\theta_t -
+    \theta^{\ast}\rVert_V \le \gamma$, and that θ_t is optimistic with probability p. For any
+    λ > 0 it then bounds the regret, with probability 1 − δ, by
+
+    $$\gamma(1 + 2/p)\sqrt{2dT\log(1 + T/(d\lambda))}
+    + (\gamma/p)\sqrt{2T\log(1/\delta)/\lambda}.$$
+
+    Take the basis vectors e_0 … e_T as arms, θ* = 0.99e_0, θ_t = θ* + e_t and δ = 0.05. Then
+    d = T + 1, the assumptions hold with γ = √λ and p = 1, and the regret is 0.99T.
     """
     return regret_and_bound(T, lam, 0.05)
 
 
-@paper.numeric(
-    "Our repair", title="The regret bound for λ ≥ 1, on one problem", T=integers(1), lam=between(1)
-)
+@paper.numeric("Repair", title="That counterexample needs λ < 1", T=integers(1), lam=between(1))
 def small_lambda_repaired(T, lam):
-    """For λ ≥ 1, the regret on the problem that refutes Theorem 2 is within its bound."""
+    """For λ ≥ 1, the regret on the problem that refutes Theorem 2 is within its bound. No policy
+    could exceed the bound there, so this shows only that the counterexample is gone. Our report on
+    that paper proves the repaired theorem in Coq.
+    """
     return regret_and_bound(T, lam, 0.05)
 
 
@@ -103,13 +112,19 @@ ARMS = sequence(sequence(between(-1, 1), "n"), "t")
 
 @paper.numeric("Dani, Hayes and Kakade, Lemma 9", title="The elliptical potential bound", x=ARMS)
 def first_rounds(x, n, t):
-    r"""In dimension n, the arms' widths have $\sum_{\tau \le t} \min(w_\tau^2, 1) \le 2n \ln t$."""
+    r"""For t arms in $[-1, 1]^n$, let $A_s = I + \sum_{i < s} x_i x_i^\top$. Then
+    $\sum_{s \le t} \min(x_s^\top A_s^{-1} x_s, 1) \le 2n \ln t$.
+
+    We read this line only as others quote it.
+    """
     return np.minimum(squared_widths(x), 1).sum(), 2 * n * log(t)
 
 
 @paper.numeric("Repair", title="The elliptical potential bound for t ≥ 3", x=ARMS, t=integers(3))
 def first_rounds_repaired(x, n, t):
-    r"""For t ≥ 3, the widths have $\sum_{\tau \le t} \min(w_\tau^2, 1) \le 2n \ln t$."""
+    r"""For t ≥ 3 arms in $[-1, 1]^n$, let $A_s = I + \sum_{i < s} x_i x_i^\top$. Then
+    $\sum_{s \le t} \min(x_s^\top A_s^{-1} x_s, 1) \le 2n \ln t$.
+    """
     return np.minimum(squared_widths(x), 1).sum(), 2 * n * log(t)
 
 
@@ -129,9 +144,12 @@ LAW = {"y": sequence(between(0), 3), "p": simplex(3), "n": integers(1, 4), "q": 
 
 @paper.numeric("Duchi and Namkoong, Lemma 8", title="The bias of a sample's q-norm", **LAW)
 def sample_norm(y, p, n, q):
-    r"""Let Y take the values y with chances p, and $E Y^{2q} \le C^q E Y^q$. The q-norm of n
-    samples is on average below that of Y by at most $\sqrt C$ units, where a unit is $2(1 - 1/q)
-    n^{-1/\max(q, 2)}$.
+    r"""Let Y take the values y with chances p, and let C be the least number with $E Y^{2q} \le
+    C^q E Y^q$. Let b be how far the q-norm of n samples is below that of Y, on average. Then
+
+    $$\frac{b}{2(1 - 1/q) n^{-1/\max(q, 2)}} \le \sqrt C.$$
+
+    We read this line only as others quote it.
     """
     found, C = shortfall(y, p, n, q)
     return found, sqrt(C)
@@ -139,9 +157,10 @@ def sample_norm(y, p, n, q):
 
 @paper.numeric("Repair", title="The q-norm's bias, with C for √C", **LAW)
 def sample_norm_repaired(y, p, n, q):
-    r"""Let Y take the values y with chances p, and $E Y^{2q} \le C^q E Y^q$. The q-norm of n
-    samples is on average below that of Y by at most C units, where a unit is $2(1 - 1/q)
-    n^{-1/\max(q, 2)}$.
+    r"""Let Y take the values y with chances p, and let C be the least number with $E Y^{2q} \le
+    C^q E Y^q$. Let b be how far the q-norm of n samples is below that of Y, on average. Then
+
+    $$\frac{b}{2(1 - 1/q) n^{-1/\max(q, 2)}} \le C.$$
     """
     return shortfall(y, p, n, q)
 
@@ -151,7 +170,10 @@ def sample_norm_repaired(y, p, n, q):
     "Yu, Wang and Samworth, equation (4)", title="An identity for sin² 2θ", c=between(-1, 1)
 )
 def double_angle(c):
-    """Two forms of sin² 2θ, for unit vectors with cos θ = c and squared distance 2 − 2c."""
+    """Two forms of sin² 2θ, for unit vectors with cos θ = c and squared distance 2 − 2c.
+
+    We read this line only as others quote it.
+    """
     return Eq((2 * c) ** 2 * (1 - c**2), (s := 2 - 2 * c) * (2 - s) * (4 - s) / 4)
 
 

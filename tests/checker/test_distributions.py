@@ -30,7 +30,7 @@ def test_a_supported_law_reports_everything():
             pytest.approx(0.00123),
             most=0.02,
             limits=pytest.approx((0, upper)),
-            quantity="largest difference in probability",
+            quantity="distance between the two laws",
         ),
         samples=10_000,
         closeness=pytest.approx(0.0615),

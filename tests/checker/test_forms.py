@@ -53,15 +53,15 @@ def failures(result):
             {"x": between(0, 1)},
             lambda x, c=constant(50): x <= c * log(1 + x),
             1 / math.log(2),
-            "might be improved",
+            "`c = 50` lowered to 1.44",
         ),
         (
             {"x": real, "y": real},
             lambda x, y, c=constant(2): c * x * y <= x**2 + y**2,
             2,
-            "near the best possible",
+            "or raised to 2.04",
         ),
-        ({"x": positive}, lambda x, c=constant(2): log(x) <= x + c, -1, "might be improved"),
+        ({"x": positive}, lambda x, c=constant(2): log(x) <= x + c, -1, "lowered to -1.01"),
     ],
 )
 @pytest.mark.slow

@@ -298,3 +298,8 @@ def test_integers_beyond_floats_are_evidence(right):
         return 16**n, right(n)
 
     assert tc.Claim("powers", "Powers", "", [powers]).check("quick").verdict == "supported"
+
+
+def test_at_most_is_rounded_up():
+    result = judged(lambda x: (0.321 * x, x), x=between(1, 2))
+    assert "at most 33% of the larger" in result.summary

@@ -15,8 +15,10 @@ def all_of(parts: Mapping[str, Outcome]) -> Outcome:
     if len(parts) == 1:
         return closest.having(parts=parts)
     sampled = [part.samples for part in parts.values() if part.samples is not None]
+    is_tied = sum((parts[each].closeness or 0) == (closest.closeness or 0) for each in worst) > 1
+    rank = "one" if is_tied else "the worst"
     return closest.having(
-        summary=f"{closest.summary} That is the worst of {len(parts)} cases: “{name}”.",
+        summary=f"{closest.summary} That is {rank} of {len(parts)} cases: “{name}”.",
         gist=closest.gist or closest.summary,
         detects=_detected(parts),
         samples=sum(sampled) if sampled else None,

@@ -104,7 +104,7 @@ def test_a_report_names_only_its_own_paper_and_what_it_trusts(written, claim):
 def test_a_claims_page_has_its_numbers_in_a_table(written, claim):
     shown = unfolded(written(claim("lemma", "Lemma 7", hits=3))["lemma.md"])
     assert "In 0.3% of 1,000 runs, it failed. The claim allows 5%." in shown
-    assert "| 0.3% | ≤&nbsp;5% | 🟢&nbsp;supported |" in shown
+    assert "| 0.3% | ≤&nbsp;5% | 🔵&nbsp;supported |" in shown
     assert (
         "| Half the constant | share of runs in which it failed | 50% | ≤&nbsp;5% | caught |"
         in shown
@@ -133,9 +133,29 @@ def test_a_page_leads_with_the_closest_case_of_the_headlines_quantity(written):
         measuring("other", "exponent", a=(1, 1)),
     ]
     page = written(Claim("a", "A", "", checks, headline="wide"))["a.md"]
-    assert "## How close it came\n\nIt was 0.154. Closest case: b.\n" in page
+    assert "## How close it came\n\nIt was 0.154. Closest case: “b”.\n" in page
     assert "| near | enumeration | share | 0.154 | ≥&nbsp;0.15 |" in page
     assert "- [The first check](#a.near): Noise." in page
+
+
+def test_a_page_shows_its_headline_when_two_other_checks_come_closer(written):
+    found = {"own": 0.9, "near": 0.2, "nearer": 0.11, "far": 0.95}
+    checks = [measuring(name, "share", a=(each, 0.1)) for name, each in found.items()]
+    page = unfolded(written(Claim("a", "A", "", checks, headline="own"))["a.md"])
+    assert re.findall(r"^\| (\w+) \| enumeration", page, re.MULTILINE) == ["nearer", "near", "own"]
+
+
+def test_a_fold_gives_the_limits_of_the_case_that_it_quotes(written):
+    def case(found):
+        margin = Margin(found, most=1, limits=(found - 0.1, found + 0.1), quantity="share")
+        return Outcome(Verdict.SUPPORTED, f"It was {found}.", margin=margin)
+
+    def test(trial, verdict=Verdict.SUPPORTED):
+        return all_of({"a": case(0.3), "b": case(0.7)}).having(verdict=verdict)
+
+    check = Check("c", "exact", "c", test, [Control("c", "Wrong", {"verdict": Verdict.REFUTED})])
+    page = written(Claim("a", "A", "", [check]))["a.md"]
+    assert "It was 0.3. That is one of 2 cases: “a”. The 99% limits are 0.2 and 0.4." in page
 
 
 def proof(name="kernel"):

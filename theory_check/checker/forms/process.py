@@ -157,8 +157,8 @@ class Process(ABC):
     def _plot(self, times: Array, curves: Array, limits: Array) -> Plot:
         side, worst = ("above", "largest") if self.floor is None else ("below", "least")
         caption = (
-            f"The band spans all runs. The claim lets {percent(float(self.chance))} of them go "
-            f"{side} the dashed line."
+            f"The band spans all runs. {percent(float(self.chance))} of them may go {side} the "
+            "dashed line."
         )
         if len(times) < len(self.times):
             caption += f" Each point is the {worst} value over several rounds."

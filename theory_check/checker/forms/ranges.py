@@ -232,8 +232,14 @@ class Sequences:
         return self.term.shrinks
 
     def words(self, name: str) -> str:
-        term = self.term.words(f"{_spelt(name)}[·]")
-        return f"sequences {_spelt(name)} of {self.length} terms ({term})"
+        lengths, term = [self.length], self.term
+        while isinstance(term, Sequences):
+            lengths, term = [*lengths, term.length], term.term
+        name, shape = _spelt(name), " × ".join(map(str, lengths))
+        whole = (
+            f"sequences {name} of {shape} terms" if len(lengths) == 1 else f"{shape} arrays {name}"
+        )
+        return f"{whole} ({term.words(f'{name}[·]')})"
 
     def count(self, sizes: Example) -> int:
         return 3 + min(_size(self.length, sizes), _FREE_TERMS) * self.term.count(sizes)

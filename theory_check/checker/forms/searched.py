@@ -20,7 +20,7 @@ from theory_check.checker.forms.ranges import Range
 from theory_check.checker.outcome import Margin, Outcome, Verdict
 from theory_check.checker.search.climbing import Example, Point, Search, Seen, Space, Status
 from theory_check.checker.search.properties import ratio_margin
-from theory_check.checker.words import counted, listed, number, percent, verbatim
+from theory_check.checker.words import counted, listed, number, outward, percent, verbatim
 
 _SHARES = sympy.S("1/10, 1/2, 9/10, 999/1000")
 _MARGINS = sympy.S("1/10, 1, 10, 1000, 10**9")
@@ -94,11 +94,11 @@ class Searched:
                 yield setting_of(name, value), self.statement.moved({name: value})
             return
         for share in _SHARES:
-            text = f"the larger side reduced by {percent(float(share), 3)}"
+            text = f"one side reduced by {percent(float(share), 3)}"
             yield text, self.statement.tightened(share, 0)
         for margin in _MARGINS:
             yield (
-                f"the larger side reduced by {number(float(margin))}",
+                f"one side reduced by {number(float(margin))}",
                 self.statement.tightened(0, margin),
             )
 
@@ -156,7 +156,7 @@ class _Judge:
         example = search.witness(_VARIANT_SHARE * statement.examples[0])
         left, right = statement.sides(example)
         allowed, found = sorted([float(left), float(right)])
-        margin = Margin(found, most=allowed, quantity="the side claimed to be smaller")
+        margin = Margin(found, most=allowed, quantity="value at the counterexample")
         return Outcome(
             Verdict.REFUTED,
             f"It fails at {at(statement, example)}, where the left side is {left} and the right "
@@ -199,7 +199,8 @@ def unrefuted(statement: Statement, search: Search) -> Outcome:
         summary += " In some, the two sides were nearly equal."
     elif closeness:
         lead = "Where the sides differed, the" if tally[Status.TIE] else "The"
-        share = percent(closeness, 4 if closeness > 0.99 else 2)
+        digits = 4 if closeness > 0.99 else 2
+        share = percent(outward(closeness, digits=digits), digits)
         summary += f" {lead} smaller side was at most {share} of the larger."
     unseen = "A search can miss a violation in a narrow region, or at very large or small values."
     if reached := [f"{name} up to {number(most)}" for name, most in search.largest.items()]:

@@ -91,6 +91,15 @@ def measurements(result: ClaimResult) -> list[CheckResult]:
     ]
 
 
+def leading(result: ClaimResult) -> list[CheckResult]:
+    """Those that a page shows outside its folds: the first two, the headline, and every failure."""
+    return [
+        each
+        for place, each in enumerate(measurements(result))
+        if place < 2 or each.verdict in FAILURES or each.check.id == result.claim.headline
+    ]
+
+
 def first_limit(checks: Sequence[CheckResult]) -> list[CheckResult]:
     """The one whose blind spot a page shows outside its folds, if there is one."""
     return [each for each in checks if each.verdict.counts and each.outcome.blind_spot][:1]

@@ -22,7 +22,7 @@ from theory_check.checker.results import Results
 
 TEMPLATES = Path(__file__).with_name("templates")
 _PACKAGE = Path(__file__).parents[2]
-_SIGNS = {"proved": "✅", "supported": "🟢", "refuted": "❌", "inconclusive": "🟠"}
+_SIGNS = {"proved": "✅", "supported": "🔵", "refuted": "❌", "inconclusive": "🟠"}
 
 
 def fill(template: str, **values: Any) -> str:

@@ -12,7 +12,7 @@ from theory_check.checker.outcome import Margin, Outcome, Verdict
 from theory_check.checker.statistics.rates import Tally
 from theory_check.checker.words import number, outward
 
-_DISTANCE = "largest difference in probability"
+_DISTANCE = "distance between the two laws"
 
 
 def band(samples: int, error: float) -> float:

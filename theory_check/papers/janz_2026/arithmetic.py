@@ -20,8 +20,8 @@ from theory_check.papers.janz_2026.paper import paper
     m=lemmas.positive,
 )
 def log_inequality(A: Any, B: Any, m: Any, c: Any = constant(2)) -> Any:
-    """The paper draws this from Antos, Grover and Szepesvári (2010). A larger c makes the
-    hypothesis weaker where A < 1.
+    """The paper draws this from Antos, Grover and Szepesvári (2010), with c = 2. Raising c
+    weakens the hypothesis where A < 1, so the lemma can fail on both sides of that value.
     """
     assume(m >= c * A * log(A) + 2 * B)
     return A * log(m) + B <= m

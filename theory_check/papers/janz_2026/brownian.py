@@ -25,9 +25,9 @@ def is_normal(trial: tc.Trial, values: Array) -> tc.Outcome:
 embedding = paper.claim(
     "Theorem 5.3",
     r"""
-Let ξ_0, ξ_1, … be standard normal in ℝ^m. Each is independent of the past, which includes the
-earlier ones and fixes the coefficients D_s in ℝ^m. On a larger space there are independent standard
-Brownian motions Wʲ such that, for all t < n and j ≤ m,
+Let ξ_0, ξ_1, … be standard normal in ℝ^m. Each ξ_s is ℱ_s-measurable and independent of ℱ_{s−1},
+which fixes the coefficients D_s in ℝ^m. On a larger space there are independent standard Brownian
+motions Wʲ such that, for all t < n and j ≤ m,
 
 $$
 M_{t,j} = \sum_{s \le t} D_{s,j}\,\xi_{s,j} = W^j\left(\sum_{s \le t} D_{s,j}^2\right).
@@ -44,7 +44,7 @@ $$
 @control("signs", "Random signs in place of normals", signs=True)
 @control("shared", "Both coordinates get the same noise", shared=True)
 def ends(trial: tc.Trial, signs: bool = False, shared: bool = False) -> tc.Outcome:
-    """Two walks that set each other's steps, of total variance 1, end as independent normals"""
+    """If each of two walks has ΣD² = 1, with a D that depends on the other, they end as N(0, I)"""
     steps, rng = 4, trial.rng()
     walk, time_left = np.zeros((2, SAMPLES)), np.ones((2, SAMPLES))
     for step in range(1, steps + 1):
@@ -56,7 +56,8 @@ def ends(trial: tc.Trial, signs: bool = False, shared: bool = False) -> tc.Outco
     views = {"one coordinate": walk[0], "sum": walk.sum(axis=0) / 2**0.5, "length": length}
     outcome = tc.stats.for_each(trial, list(views), lambda part, name: is_normal(part, views[name]))
     blind_spot = "The theorem says that a coupling exists. This tests one consequence of it."
-    return outcome.having(setting=f"m = 2, n = {steps}", blind_spot=blind_spot)
+    setting = f"m = 2, n = {steps}; we test one coordinate, the sum and the length of the end point"
+    return outcome.having(setting=setting, blind_spot=blind_spot)
 
 
 @embedding.erratum(
@@ -64,7 +65,7 @@ def ends(trial: tc.Trial, signs: bool = False, shared: bool = False) -> tc.Outco
     stated="The definition on page 10 asks that ξ_s be independent of ℱ_{s−1}, and not that ξ_s "
     "be ℱ_s-measurable. The name “martingale transform” suggests that this is meant.",
     repair="It must assume that ξ_s is ℱ_s-measurable.",
-    consequence="That is so in Theorem 4.1, so the main result is not affected.",
+    consequence="Theorem 4.1's noise is adapted, so the main result is not affected.",
     is_wording=True,
 )
 def adapted_noise(trial: tc.Trial) -> tc.Outcome:
@@ -144,7 +145,7 @@ def motions(trial: tc.Trial, members: int = 0, average: bool = False) -> tc.Outc
         return evidence.unable_to_refute(outcome).having(closeness=c)  # show the higher level
 
     return tc.stats.for_each(trial, list(cases), at).having(
-        setting=f"τ = 1, τ′ = 100, δ = {DELTA}, h = h*, the least m allowed",
+        setting=f"τ = 1, τ′ = 100, δ = {DELTA}, h = h*, and the least m allowed",
         blind_spot="The stated m is far larger than needed, so a wrong constant in it would "
         "pass. A path is counted in a time step only if it stays above c√t throughout, so the "
         "test is stricter than the theorem.",
@@ -198,7 +199,7 @@ def walks(trial: tc.Trial, factor: float = 4, stopping: bool = False) -> tc.Outc
         clock += coefficients**2
         shares.append(np.mean(walk >= c * np.sqrt(clock), axis=1))
     return share_stays(trial, steps, np.transpose(shares), p, "step").having(
-        setting=f"n = {len(steps)}, c = 1/20, δ = {DELTA}, m = {shape[1]}, the largest p allowed",
+        setting=f"n = {len(steps)}, c = 1/20, δ = {DELTA}, m = {shape[1]}, and the largest p",
         blind_spot="It tries one value of c. A constant in m that is only a little too small "
         "would pass.",
     )

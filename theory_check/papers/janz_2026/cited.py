@@ -50,9 +50,10 @@ ellipsoid.coq(janz_lemma_3_1=("> janz_β (X ω) t", "> 0"))
 paper.cite(
     "Theorem A.1",
     "From Janz, Litvak and Szepesvári (2024). Let λ ≥ 1, and let X_t be a best arm for θ_t. Let "
-    "θ_t and θ* each stay within a predictable b_t of θ̂ with probability 1 − δ, and let p_t be "
-    "the chance of optimism given the past. With probability 1 − 3δ, every R_t with t ≤ n is at "
-    "most 2·max_{s≤t}(b_s/p_s) times the factor in large brackets in Lemma 5.1's bound.",
+    "θ_t and θ* each stay within a predictable b_t of θ̂, in the norm of V, with probability "
+    "1 − δ. Let p_t be the chance of optimism given the past. With probability 1 − 3δ, every R_t "
+    "with t ≤ n is at most 2·max_{s≤t}(b_s/p_s) times the factor in large brackets in Lemma 5.1's "
+    "bound.",
     title="Concentration and optimism bound regret",
     topic="optimism to regret",
 )

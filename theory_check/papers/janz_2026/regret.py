@@ -28,9 +28,9 @@ COST_OF_A_ROUND = (
 SHARE_IN_REGRET = (
     "Page 12 calls the dependence on 1/p in Lemma 5.1 unavoidable, since the number of members "
     "above the threshold is binomial. That explains the 1/p in the ensemble size. In the regret "
-    "it may be avoidable: under the similar hypotheses of Lee and Oh's Theorem 2, we prove a "
-    "bound with 1/√p (`second-moment` in that report). We have not proved it for this paper's "
-    "adaptive radius. Theorem 4.1 fixes p = 1/10, so only its constant could change."
+    "it may be avoidable: our report on Lee and Oh's “Improved Regret of Linear Ensemble "
+    "Sampling” proves a bound with 1/√p under similar hypotheses. We have not proved it for this "
+    "paper's adaptive radius. Theorem 4.1 fixes p = 1/10, so only its constant could change."
 )
 
 
@@ -68,8 +68,8 @@ $$
     topic="the regret",
     rests_on=["reduction", "all-directions", "radius-bound"],
     headline="horizon",
-    other_argument="Coq's proof uses no Brownian motion, and bounds the regret as for Lee and Oh's "
-    "Theorem 2. So it confirms the theorem, and not Lemma 5.1 or Theorem A.1.",
+    other_argument="Coq's proof uses no Brownian motion, and has its own step from optimism to "
+    "regret. So it confirms the theorem, and not Lemma 5.1 or Theorem A.1.",
     departures=[
         "The paper names no constant. Coq proves the bound with C = 9000.",
         formal.MEASURABLE,
@@ -84,7 +84,7 @@ theorem.coq(janz_theorem_4_1=("> 9000 *", "> 0 *"))
 @theorem.test("monte-carlo", seconds=8)
 @control("quarter", "Claiming an exponent of 1/4", exponent=0.25, seconds=8)
 def horizon(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
-    """At the theorem's constants, R_n/β grows at most as √n
+    """At the theorem's constants, R_n/β grows at most as √n late in a run
 
     Perturbations of size γ̄β outweigh the rewards until n is near 8(γ̄β)², some millions.
     """
@@ -97,7 +97,10 @@ def horizon(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
     bound, useless = least_bound(span, INFLATION, LAM)
     times = np.interp(rounds[-1], span, bound) / runs.regret.mean()
     series = [Series("mean regret", rounds, runs.regret_curve.mean(axis=0), "points")]
-    series += [Series("Lemma 5.1", span, bound, "limit"), Series("2n", span, 2 * span)]
+    series += [
+        Series("Lemma 5.1, at the least β", span, bound, "limit"),
+        Series("2n", span, 2 * span),
+    ]
     caption = "No regret exceeds 2n, so the bound says something only where it is below that line."
     return tc.stats.exponent_at_most(slope, exponent, "n").having(
         setting=f"the unit ball, d = {DIM}, δ = {DELTA}, γ̄ = {INFLATION}, λ = {LAM}, "
@@ -105,8 +108,8 @@ def horizon(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
         gist=f"At d = {DIM}, regret divided by β grew with the exponent {early.value:.2f} up to n "
         f"= {rounds[1]:,.0f}, and with the exponent {slope.value:.2f} from n = {rounds[-2]:,.0f} "
         f"to {rounds[-1]:,.0f}. The bound of Lemma 5.1 was at least {number(times, 2)} times the "
-        f"regret. At γ̄ = {INFLATION} and λ = {LAM}, it exceeds the trivial 2n until n = "
-        f"{number(useless, 2)}.",
+        f"regret. At γ̄ = {INFLATION} and λ = {LAM}, it exceeds the trivial 2n until at least "
+        f"n = {number(useless, 2)}.",
         blind_spot="No finite run can refute a bound with an unnamed constant. The tested slope "
         "is that of mean regret on one problem, after two million rounds. Before then the "
         "perturbations outweigh the rewards. The exponent of d is tested only at γ̄ = λ = 1, "
@@ -180,10 +183,10 @@ def stronger(trial: tc.Trial, members: int = 200 * DIM) -> tc.Outcome:
     caption = "Regret divided by the smaller bound. At most a fifth of the runs may exceed 1."
     return unable_to_refute(outcome).having(
         setting=f"the unit ball, d = {DIM}, γ̄ = λ = 1, δ = {DELTA}, m = {members}, "
-        f"n = {rounds[-1]:,.0f}, seen in {len(rounds)} rounds",
+        f"n = {rounds[-1]:,.0f}, tested at {len(rounds)} rounds",
         gist="The lemma's bound is too large to test: even at γ̄ = λ = 1 and p = 1/10, it "
-        f"exceeds 2n until n = {number(useless, 2)}. So we test the smaller bound in the table. "
-        f"Regret reached {percent(used.max())} of that.",
+        f"exceeds 2n until at least n = {number(useless, 2)}. So we test the smaller bound in the "
+        f"table. Regret reached {percent(used.max())} of that.",
         blind_spot="It does not test the printed constants, or that the lemma's hypothesis holds "
         "in these runs. A failure of the smaller bound would not refute the lemma.",
         plot=Plot(

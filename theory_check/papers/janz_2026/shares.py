@@ -51,7 +51,7 @@ def watch(
     floor = formulas.upper_tail(level) if average else SHARE
     return evidence.share_stays(trial, rounds, np.asarray(runs.observed), floor, "round").having(
         setting=f"the unit ball, d = {DIM}, λ = {LAM:g}, δ = {DELTA}, threshold {level}, p = "
-        f"{SHARE}, m = {members:,}, n = {horizon:,}, seen in {len(rounds)} rounds",
+        f"{SHARE}, m = {members:,}, n = {horizon:,}, tested at {len(rounds)} rounds",
         blind_spot="It tries only d = 2, and looks at only some rounds. The stated m is far "
         "larger than needed, so a wrong constant in it would pass.",
     )
@@ -123,7 +123,8 @@ def small_inflation(trial: tc.Trial, inflation: float = 0.001) -> tc.Outcome:
     return tc.Outcome(
         tc.Verdict.REFUTED if failure >= windows and least == 0 else tc.Verdict.INCONCLUSIVE,
         f"Take d = {DIM}, n = m = λ = 1, δ = {DELTA} and γ̄ = {inflation}. Take m₀ from Theorem "
-        f"5.4, with c = 2/γ̄ and p so small that ⌈log(τ′/τ)/h⌉ = {windows}. The failure "
+        "5.4, with c = 2/γ̄, τ = 1 and τ′ = 2. Let p be so small that h* is large enough for "
+        f"⌈log(τ′/τ)/h*⌉ = {windows}. The failure "
         f"probability passed to m₀ is {failure:.1f}, so m₀ = (4/p)·log({windows}/{failure:.1f}) "
         "is negative and m = 1 is allowed. But one member cannot exceed the threshold in both "
         f"directions u and −u, so its lowest exceedance frequency is {least:g}.",
@@ -171,8 +172,8 @@ all_directions = paper.claim(
         formal.SEEDS,
         formal.MEASURABLE,
     ],
-    other_argument="Coq's proof is in discrete time, with no Brownian motion. So it confirms the "
-    "corollary, and not Theorems 5.3 and 5.4.",
+    other_argument="The paper states it only for Algorithm 1. Coq's proof is in discrete time, "
+    "with no Brownian motion. So it confirms the corollary, and not Theorems 5.3 and 5.4.",
 )
 
 

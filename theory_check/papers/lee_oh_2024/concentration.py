@@ -145,7 +145,7 @@ def selected_radius(trial: tc.Trial, power: int = 1, clairvoyant: bool = False) 
 @lemma.always(problems=problems.every_problem)
 @SQUARED_SCALE
 def estimate_radius(trial: tc.Trial, power: int = 1) -> dict[str, tc.Watch]:
-    """With probability 1 − 2δ, θ_t stays within γ of θ*, for each of three laws of noise"""
+    """With probability 1 − 2δ, θ_t stays within γ of θ*, for Gaussian, ±1 or uniform noise"""
     at = trial.setting
     bound = within(f.estimate_radius(at), "γ")
     watch = tc.Watch(at, ensemble(at, power), "error", chance=2 * at.delta, **bound)

@@ -59,12 +59,13 @@ def share_in_every_direction(
         observe=partial(worst_direction, scale=scale, threshold=guarantee.threshold),
         floor=guarantee.share,
         power=Power(refutes=math.inf),
-        name="the share above the threshold, for the worst u",
+        name="the share in the worst direction u",
+        bound_source="the proof's key step",
         bound_name=f"the claimed {percent(guarantee.share)}",
         is_share=True,
         extreme="lowest_share",
         measured={"members": members},
         setting=f"d = 2, T = {horizon:,}, δ = {DELTA}, m = {members:,}, {arms}",
-        blind_spot=f"It tries only d = 2, and looks at {len(rounds)} rounds of each run. An m "
-        "that is a few times too small would pass.",
+        blind_spot=f"It does not test the regret bound. It tries only d = 2, and {len(rounds)} "
+        "rounds of each run. An m that is a few times too small would pass.",
     )

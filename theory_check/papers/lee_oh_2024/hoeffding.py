@@ -49,7 +49,7 @@ ADVERSARIES: dict[str, Callable[[f.Array], f.Array]] = {
 
 @lemma.test("monte-carlo")
 @control("half", "Half the bound", shrink=2)
-@control("repeated", "Each toss is repeated ten times", repeats=10)
+@control("repeated", "One toss is counted as ten fresh ones", repeats=10)
 def deviation(trial: tc.Trial, shrink: int = 1, repeats: int = 1) -> tc.Outcome:
     """When an adversary sets each coin's bias, the sum exceeds the bound with probability ≤ δ"""
     count, failure = trial.size(60, 400, 4000), 0.05
@@ -65,6 +65,7 @@ def deviation(trial: tc.Trial, shrink: int = 1, repeats: int = 1) -> tc.Outcome:
         return tc.lemmas.probability_at_most(branch, centred > radius, failure, event)
 
     return stats.for_each(trial, list(ADVERSARIES), against).having(
-        setting=f"n = {count:,} coins in [0, 1], δ = {failure}",
+        setting=f"n = {count:,} coins in [0, 1], δ = {failure}; an adversary may stop the sum, "
+        "with a bias of 0, once it is past the bound (the radius)",
         blind_spot="It tries no smaller δ, and a cleverer adversary might do better.",
     )

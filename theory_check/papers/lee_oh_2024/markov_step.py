@@ -8,7 +8,7 @@ from theory_check.papers.lee_oh_2024.paper import paper
 from theory_check.papers.lee_oh_2024.symbols import gamma, p, shown
 
 lemma = paper.claim(
-    "Lemma 6 and Appendix B",
+    "Lemma 6 and the Markov step",
     rf"""
 Let θ⁻ minimise J over the ellipsoid ‖θ − θ*‖_V ≤ γ, and let g = J(θ*) − J(θ⁻). Suppose that θ_t
 lies in the ellipsoid, and that J(θ_t) ≥ J(θ*) with probability at least p. Then

@@ -40,8 +40,8 @@ paper = tc.Paper(
     authors="Harin Lee and Min-hwan Oh",
     source="NeurIPS 2024 (arXiv 2411.03932)",
     url="https://arxiv.org/abs/2411.03932",
-    version="We read the NeurIPS 2024 version of the paper, in a machine-extracted copy. We did "
-    "not read later versions on arXiv, which may already have these repairs.",
+    version="We read a machine-extracted copy of the NeurIPS version, and no later one on arXiv, "
+    "which may have these repairs.",
     main="ensemble-regret",
     main_name="Theorem 1",
     highlights=("concentration", "optimism", "linphe-equivalence", "regret-scaling"),
@@ -50,9 +50,10 @@ paper = tc.Paper(
     settings=SETTINGS,
     featured="sharper-bound.looseness",
     unchecked=(
-        "Coq does not follow the paper's proof of Theorem 2. Of that proof, we check only the "
-        "steps for one round.",
-        "Remark 3 is not checked for spherical perturbations.",
+        "Of the paper's proof of Theorem 2, we check only the steps for one round.",
+        "Theorem 1's bound is too large to test by simulation. We test √T growth only at d = 2: "
+        "at d = 20, our horizons are too short.",
+        "Remark 3 is checked only for Lemma 11's laws.",
     ),
     proofs=formal.PROOFS,
     trusted_files=formal.TRUSTED_FILES,

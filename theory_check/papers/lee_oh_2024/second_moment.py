@@ -59,7 +59,7 @@ def optimism(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
 @claim.identity(EVERY_SETTING)
 @control("no-confidence", "Without log(1/δ)", failure=sympy.S.One)
 def sum_(failure: f.Real = delta) -> list[f.Sides]:
-    """The argument's last algebra gives the constants shown"""
+    """Summing the bounds on each round's regret gives the constants shown"""
     squares = f.potential_bound(SYMBOLIC)
     pessimism = T * f.second_moment_step(gamma, p, f.expectation_bound(squares, failure) / T)
     total = gamma * sympy.sqrt(T * squares) + pessimism

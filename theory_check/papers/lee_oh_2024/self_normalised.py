@@ -106,10 +106,10 @@ def late_volume(at: tc.Sizes, failure: float, rounds: int) -> f.Real:
 @lemma.test("exact")
 @control("late-volume", "L_{t−1} in place of L_t", radius=late_volume)
 def mixture(trial: tc.Trial, radius: Any = f.self_normalised_radius) -> tc.Outcome:
-    """The bound's constants are those that the method of mixtures gives
+    """On fixed arms, the mixture martingale is at least 1/δ where the sum meets the bound
 
-    The martingale √(λᵈ/det V)·exp(‖sum‖²/2) reaches 1/δ with probability ≤ δ. At the bound it must
-    be at least 1/δ, and equal to that if V is a multiple of I.
+    That martingale, √(λᵈ/det V)·exp(‖sum‖²/2), reaches 1/δ with probability ≤ δ. At the bound it
+    must equal 1/δ if V is a multiple of I.
     """
     cases = {}
     for dim, rounds, penalty in product((1, 2, 3), range(1, 13), (0.5, 4.0)):

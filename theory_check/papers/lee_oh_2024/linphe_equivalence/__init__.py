@@ -145,7 +145,7 @@ def thompson(trial: tc.Trial, scale: float = LINTS.scale) -> tc.Outcome:
     "Proposition 1 needs that no member is selected twice",
     stated="Proposition 1 is worded for any deterministic way of selecting members, with "
     "round-robin as its example. The text before it makes the intention clear.",
-    repair="Assume that no member is selected twice, as in round-robin.",
+    repair="Assume round-robin, and noise that does not depend on unplayed members.",
     consequence="Theorem 1 does not use the proposition, and is not affected.",
     is_wording=True,
 )

@@ -48,8 +48,8 @@ def assumption_remark() -> str:
     return (
         f"The proof of Theorem 1 assumes δ/T ≤ p_N/2 = {number(f.P_NORMAL / 2)}, which is "
         "unnecessary. Once each arm's number of pulls is fixed, a member is good with "
-        "probability at least p_N − (δ/2T)⁴, which is above p_N/2. The check "
-        "`optimism.any-delta` proves this."
+        "probability at least p_N − (δ/2T)⁴, which is above p_N/2. That follows from Lemma 7, "
+        "and `optimism.any-delta` checks the arithmetic."
     )
 
 
@@ -113,7 +113,7 @@ STEERED = control("steered", "Arms that foresee the round's draws", steered=True
 @TOO_FEW
 @NARROW
 def adaptive_paper(trial: tc.Trial, members: int = 0, scale: float = 1) -> tc.Watch:
-    """With probability 1 − δ, a share p_N/4 of the paper's m members are good in every round"""
+    """Paper: with probability 1 − δ, a share p are always good"""
     return shares.at_theorem_size(trial.setting, f.AS_PRINTED, members, scale)
 
 
@@ -124,16 +124,14 @@ def adaptive_paper(trial: tc.Trial, members: int = 0, scale: float = 1) -> tc.Wa
 @TOO_FEW
 @NARROW
 def adaptive_slides(trial: tc.Trial, members: int = 0, scale: float = 1) -> tc.Watch:
-    """With probability 1 − δ, 15% of members are good in every round, in the slides' version"""
+    """Slides: with probability 1 − δ, 15% are always good"""
     return shares.at_theorem_size(trial.setting, f.SLIDES, members, scale)
 
 
 @claim.always(problems=lambda plan: {} if plan.setting else problems.labelled(LONG))
 @STEERED
 def long_run(trial: tc.Trial, steered: bool = False) -> tc.Watch | Paths:
-    """With probability 1 − δ, a share p_N/4 are good in every round, when m is small and each
-    member is selected about ten times or more
-    """
+    """With probability 1 − δ, a share p are always good when a few members are often reused"""
     at = trial.setting
     members = f.certified_size(at, f.sharp_reading(at))
     return replace(opponents.long_run(at, members, steered), power=Power(supports=1e-4 / at.delta))

@@ -154,9 +154,9 @@ def lemma_3_witness() -> tuple[str, dict[str, float], bool]:
         f"For Lemma 3, take λ = {number(at.lam)}, T = {at.horizon}, a million basis vectors as "
         "arms, θ* = e_0, no noise and Z = 0. Play T members in turn, each with W = λ(e_0 + "
         f"{lead}e_k) for a random k. With probability {percent(distinct, 3)} no k repeats. Then "
-        f"the conditions hold with p = 1, and the regret is {at.horizon}. So the bound of "
-        f"{number(bound)} fails with probability {percent(distinct, 3)}. The lemma allows at most "
-        f"{percent(allowed, 3)}: 2δ, plus the chance of a repeat."
+        f"the conditions hold with p = 1 and γ̃ = {number(radius)}, and the regret is {at.horizon}. "
+        f"So the bound of {number(bound)} fails with probability {percent(distinct, 3)}. The lemma "
+        f"allows at most {percent(allowed, 3)}: 2δ, plus the chance of a repeat."
     )
     witness = {"regret": at.horizon, "bound": bound, "chance": distinct, "allowed": allowed}
     return text, witness, at.horizon > bound and distinct > allowed
@@ -166,7 +166,7 @@ def lemma_3_witness() -> tuple[str, dict[str, float], bool]:
     "Theorem 2 and Lemma 3's bound are false as printed, for small λ",
     stated="Theorem 2 is stated for every λ > 0. Its proof uses Lemma 5, which assumes λ ≥ 1. "
     "Lemma 3 allows any parameters, and its last sentence applies Theorem 2.",
-    repair="Both are true if λ ≥ 1. We do not know the least λ that works.",
+    repair="Both are true if λ ≥ 1.",
     consequence="Theorem 1 assumes λ ≥ 1, so the main result is not affected.",
     proof="as-printed",
 )
@@ -191,6 +191,7 @@ def small_lambda(trial: tc.Trial) -> tc.Outcome:
         "the basis vectors e_0 … e_{20} as arms, "
         "θ* = 0.99e_0, and θ_t = θ* + e_t. Then the hypotheses hold surely with "
         f"γ = {number(radius)} and p = {optimism:g}. The regret is {number(regret, 4)} with "
-        f"certainty, and the bound at δ = {at.delta} is {number(bound, 4)}. {second}",
+        f"certainty, and the bound at δ = {at.delta} is {number(bound, 4)}. {second} "
+        "We do not know the least λ that works.",
         witness={**witness, "Lemma 3": its_witness},
     )

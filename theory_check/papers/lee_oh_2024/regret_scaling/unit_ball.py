@@ -54,8 +54,8 @@ def unit_ball(trial: tc.Trial, extra_power: float = 0) -> tc.Outcome:
     factors = {dim: (dim / dims[-1]) ** extra_power / divisor for dim in dims}
     outcome = _sweep(trial, factors, 0.01, f"scale β_T/{divisor}").having(
         blind_spot=f"This tests LinPHE, and not the ensemble. We chose σ = 0.01, and 1/{divisor} "
-        "of the β_T for σ = 1, after a pilot run. At the theorem's own scale, regret is nearly "
-        "that of random play, and cannot grow further.",
+        "of the β_T for σ = 1, after a pilot run. At the theorem's own scale, regret is too near "
+        "that of random play, which caps its growth.",
     )
     if outcome.measured["saturation"] > SATURATED:
         return outcome.having(verdict=tc.Verdict.INCONCLUSIVE)
@@ -65,5 +65,5 @@ def unit_ball(trial: tc.Trial, extra_power: float = 0) -> tc.Outcome:
 def unit_ball_literal(trial: tc.Trial) -> tc.Outcome:
     """The growth of LinPHE's regret in d, at the theorem's own scale"""
     outcome = _sweep(trial, dict.fromkeys((2, 4, 8, 16), 1), 1, "scale β_T")
-    reason = "Regret is near that of random play here, which flattens the slope."
+    reason = "Regret cannot exceed that of random play, and is too near it for the slope to count."
     return outcome.set_aside(tc.Verdict.ILLUSTRATION, reason)

@@ -125,8 +125,8 @@ def horizon_growth(
     )
     return outcome.having(
         setting=f"{outcome.setting}; d = K = {dim}",
-        blind_spot=f"It would miss a logarithmic factor. We chose d = {dim} after a pilot run, in "
-        "which d = 20 gave nearly linear regret.",
+        blind_spot="It would miss a logarithmic factor. We test d = 2 because in a pilot run at "
+        "d = 20, regret still grew faster than √T at these horizons.",
     )
 
 
@@ -146,7 +146,8 @@ def boundary_growth(
         trial, points, gaps, runs_for_slope(list(points), 0.1), exponent, variable
     )
     return outcome.having(
-        setting=f"{outcome.setting}; a policy built to just meet the hypotheses, T = {horizon:,}"
+        setting=f"{outcome.setting}; T = {horizon:,}; θ_t is θ* with chance p, and otherwise the "
+        "point within γ of θ* that most favours a worse arm"
     )
 
 

@@ -29,7 +29,7 @@ same problems and meets the same reward noise. A better bound shows a better ana
 always a better policy.
 
 The figure shows the paper's ensemble and LinTS. Tables under “Every check in full” compare all the
-policies. Lu and Van Roy's has its own page.
+policies except Lu and Van Roy's, whose Bayesian bound has its own page.
 """,
     profile="full",
     topic="Table 1 measured",

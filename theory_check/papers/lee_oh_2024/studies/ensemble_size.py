@@ -25,8 +25,8 @@ study = paper.study(
     "ensemble-size",
     "How many members are really needed",
     f"""
-The theorem asks for members in proportion to K·log T, and related papers for d·log T. We search for
-the smallest m that meets each of two aims.
+The theorem asks for about K·log T members, and related papers for d·log T. We search for the
+smallest m that meets each of two aims.
 
 The first aim is Claim 1's. On random unit arms, at the scale β_T, the share of
 good members must stay at or above p = p_N/4 in every round, with
@@ -96,8 +96,9 @@ def size_study(
     grown = math.ceil(min(needs[fewest].high, LARGEST) * math.sqrt(most.num_arms / fewest.num_arms))
     outcome = suffices(most, grown)
     gist = (
-        f"At d = {most.dim} and T = {horizon:,}, the m needed {aim} was {needs[fewest].estimate} "
-        f"with {fewest.num_arms} arms, and {needs[most].estimate} with {most.num_arms}."
+        f"At d = {most.dim} and T = {horizon:,}, the m needed {aim} was about "
+        f"{needs[fewest].estimate} with {fewest.num_arms} arms, and {needs[most].estimate} with "
+        f"{most.num_arms}."
     )
     if by_theorem:
         gist += f" Theorem 1 asks for {f.ensemble_size(fewest):,} and {f.ensemble_size(most):,}."
@@ -125,13 +126,14 @@ def size_study(
 @study.test("monte-carlo", seconds=(6, 20, 60))
 @control("ten-members", "m = 10 at the largest K", members=10)
 def optimism(trial: tc.Trial, members: int | None = None) -> tc.Outcome:
-    """The m that is enough at the fewest arms, grown as √K, keeps Claim 1's share at the most"""
+    """The m needed for the first aim grows at most as √K"""
     horizon, runs = trial.size((60, 400), (200, 600), (500, 400))
 
     def suffices(at: tc.Sizes, size: int) -> tc.Outcome:
         count = stats.runs_needed(at.delta, trial.false_alarm, typical=at.delta / 2)
         failures = needed_size.shortfalls(trial, at, size, count, "confirm")
-        return stats.at_most(failures, at.delta, trial.false_alarm, "too few members were good")
+        event = f"too few of {size} members were good at K = {at.num_arms}"
+        return stats.at_most(failures, at.delta, trial.false_alarm, event)
 
     def need(at: tc.Sizes) -> Need:
         return needed_size.need_for_optimism(trial, at, runs)
@@ -144,12 +146,13 @@ def optimism(trial: tc.Trial, members: int | None = None) -> tc.Outcome:
 @study.test("monte-carlo", seconds=(5, 20, 90))
 @control("one-member", "m = 1 at the largest K", members=1, seconds=1)
 def regret(trial: tc.Trial, members: int | None = None) -> tc.Outcome:
-    """The same holds of the m that matches LinTS's regret"""
+    """The m needed for the second aim grows at most as √K"""
     horizon, runs = trial.size((400, 800), (1000, 1200), (2000, 1200))
 
     def suffices(at: tc.Sizes, size: int) -> tc.Outcome:
         ratio = needed_size.regret_ratios(trial, at, 4 * runs, "confirm")(size)
-        return stats.stays_below(ratio, ALLOWED_RATIO, "The worst mean regret divided by LinTS's")
+        name = f"The regret of {size} members at K = {at.num_arms}, divided by LinTS's"
+        return stats.stays_below(ratio, ALLOWED_RATIO, name)
 
     def need(at: tc.Sizes) -> Need:
         return needed_size.need_for_regret(trial, at, runs)

@@ -123,7 +123,7 @@ study.add(
     tc.Check(
         "algorithm",
         "monte-carlo",
-        "The correct ensemble passes the same checks",
+        "The correct ensemble passes the checks in the table",
         partial(run_checks, names=ALGORITHM_CHECKS),
         [replace(planted(fault), seconds=0.9) for fault in FAULTS],
     )
@@ -132,7 +132,7 @@ study.add(
     tc.Check(
         "wrong-formulas",
         "exact",
-        "The correct formulas pass the same checks",
+        "The correct constants pass the checks that catch the wrong ones",
         partial(run_checks, names=CONSTANT_CHECKS),
         WRONG_CONSTANTS,
     )

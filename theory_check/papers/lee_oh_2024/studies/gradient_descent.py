@@ -22,10 +22,9 @@ study = paper.study(
     "gradient-descent",
     "Updating the members by gradient descent",
     """
-The paper says that members can be updated incrementally by gradient descent. Here each member
-starts at Wʲ/λ. After every pull it takes a fixed number of steps on its loss, each of size
-1/(λ + Σ‖X_i‖²).
-The scale is s = σ.
+The paper remarks that models such as neural networks can be updated by gradient descent. We try
+that on the linear model. Each member starts at Wʲ/λ. After every pull it takes a fixed number of
+steps on its loss, each of size 1/(λ + Σ‖X_i‖²). The scale is s = σ.
 """,
     profile="full",
     topic="gradient descent",

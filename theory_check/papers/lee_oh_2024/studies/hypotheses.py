@@ -133,7 +133,8 @@ def one_at_a_time(trial: tc.Trial, only: Scenario | None = None) -> tc.Outcome:
     ]
     caption = (
         "The axes are logarithmic, so a slope of 1 is linear regret. The unit ball and the "
-        "understated S have their own references, which are not drawn."
+        "understated S have their own references, which are not drawn. Long arms come with θ*/10, "
+        "so the mean rewards are unchanged."
     )
     outcome = every_step(kept.lemmas)
     unbroken = "; ".join(each.name for each in dropped if not each.first_broken)
@@ -141,8 +142,8 @@ def one_at_a_time(trial: tc.Trial, only: Scenario | None = None) -> tc.Outcome:
     helped = "; ".join(each.name for each in dropped if each.ratio.high < 1 / 2)
     return outcome.having(
         gist=f"Of {len(dropped)} violated assumptions, "
-        f"{sum(bool(each.first_broken) for each in dropped)} broke a step of the proof. None was "
-        f"seen to break with: {unbroken or 'none'}. By T = {horizon:,}, regret had more than "
+        f"{sum(bool(each.first_broken) for each in dropped)} broke a step of the proof. The "
+        f"others were: {unbroken or 'none'}. By T = {horizon:,}, regret had more than "
         f"doubled with: {harmed or 'none'}. It had more than halved with: {helped or 'none'}.",
         setting=f"two orthonormal arms and θ* = {scenarios.DIRECTION.tolist()} unless stated; "
         f"steps at {outcome.setting}; regret at T = {horizon:,}, {runs} runs each",
@@ -156,6 +157,6 @@ def one_at_a_time(trial: tc.Trial, only: Scenario | None = None) -> tc.Outcome:
             }
             for each in effects
         },
-        plot=Plot("Regret", "round", "mean regret / S", series, True, True, caption),
+        plot=Plot("Regret", "round", "mean regret / true S", series, True, True, caption),
         exhibits=[table],
     )
