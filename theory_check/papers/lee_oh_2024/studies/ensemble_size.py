@@ -28,12 +28,11 @@ study = paper.study(
 The theorem asks for about K·log T members, and related papers for d·log T. We search for the
 smallest m that meets each of two aims.
 
-The first aim is Claim 1's. On random unit arms, at the scale β_T, the share of
-good members must stay at or above p = p_N/4 in every round, with
-probability 1 − δ. A slightly larger m can fail again, when ⌈mp⌉ jumps.
+The first aim is Claim 1's. On random unit arms, at the scale β_T, a share p = p_N/4 of members must
+be good in every round, with probability 1 − δ. A slightly larger m can fail again, when ⌈mp⌉ jumps.
 
-The second aim is practical, and the theorem says nothing of it. At the small scale s = σ, the worst
-mean regret must be at most {ALLOWED_RATIO} times that of LinTS. The worst is over random unit arms
+The second aim is not the theorem's. At the small scale s = σ, the worst mean regret must be at most
+{ALLOWED_RATIO} times that of LinTS. The worst is over random unit arms
 and up to d orthonormal ones, each with {len(LENGTHS)} lengths of θ*. LinTS's own worst case grows
 with K, so the m needed can fall.
 

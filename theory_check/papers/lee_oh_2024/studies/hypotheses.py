@@ -142,8 +142,8 @@ def one_at_a_time(trial: tc.Trial, only: Scenario | None = None) -> tc.Outcome:
     helped = "; ".join(each.name for each in dropped if each.ratio.high < 1 / 2)
     return outcome.having(
         gist=f"Of {len(dropped)} violated assumptions, "
-        f"{sum(bool(each.first_broken) for each in dropped)} broke a step of the proof. The "
-        f"others were: {unbroken or 'none'}. By T = {horizon:,}, regret had more than "
+        f"{sum(bool(each.first_broken) for each in dropped)} broke a step of the proof. No step "
+        f"was seen to break with: {unbroken or 'none'}. By T = {horizon:,}, regret had more than "
         f"doubled with: {harmed or 'none'}. It had more than halved with: {helped or 'none'}.",
         setting=f"two orthonormal arms and θ* = {scenarios.DIRECTION.tolist()} unless stated; "
         f"steps at {outcome.setting}; regret at T = {horizon:,}, {runs} runs each",
