@@ -14,10 +14,11 @@ NOTE = """
 A refutation here is of one printed line, and not of a paper's contribution. Other versions of any
 of these papers may have the repairs. We read machine-extracted copies of Kingma and Ba, "Adam: A
 Method for Stochastic Optimization" (ICLR 2015), and of Lee and Oh, "Improved Regret of Linear
-Ensemble Sampling" (NeurIPS 2024). We did not have the text of the other three, and took each
-statement as it is quoted by a public Lean formalisation that documents the error. They are Dani,
-Hayes and Kakade, "Stochastic Linear Optimization under Bandit Feedback" (COLT 2008); Duchi and
-Namkoong, arXiv 1810.08750v6; and Yu, Wang and Samworth, arXiv 1405.0680.
+Ensemble Sampling" (NeurIPS 2024). The other three are at second hand: we took each statement from
+public Lean files that quote it and document the error. They are Dani, Hayes and Kakade, "Stochastic
+Linear Optimization under Bandit Feedback" (COLT 2008), from `StochLinOpt`; Duchi and Namkoong,
+arXiv 1810.08750v6, from `UniformDRO`; and Yu, Wang and Samworth, arXiv 1405.0680, from
+`FinishYuWangSamworth`.
 """
 paper = tc.Paper("published-errors", "Six published errors, and their repairs", version=NOTE)
 
@@ -110,12 +111,14 @@ def squared_widths(x):
 ARMS = sequence(sequence(between(-1, 1), "n"), "t")
 
 
-@paper.numeric("Dani, Hayes and Kakade, Lemma 9", title="The elliptical potential bound", x=ARMS)
+@paper.numeric(
+    "Dani, Hayes and Kakade, Lemma 9, at second hand",
+    title="The elliptical potential bound",
+    x=ARMS,
+)
 def first_rounds(x, n, t):
     r"""For t arms in $[-1, 1]^n$, let $A_s = I + \sum_{i < s} x_i x_i^\top$. Then
     $\sum_{s \le t} \min(x_s^\top A_s^{-1} x_s, 1) \le 2n \ln t$.
-
-    We read this line only as others quote it.
     """
     return np.minimum(squared_widths(x), 1).sum(), 2 * n * log(t)
 
@@ -142,14 +145,14 @@ def shortfall(y, p, n, q):
 LAW = {"y": sequence(between(0), 3), "p": simplex(3), "n": integers(1, 4), "q": between(1.1, 4)}
 
 
-@paper.numeric("Duchi and Namkoong, Lemma 8", title="The bias of a sample's q-norm", **LAW)
+@paper.numeric(
+    "Duchi and Namkoong, Lemma 8, at second hand", title="The bias of a sample's q-norm", **LAW
+)
 def sample_norm(y, p, n, q):
     r"""Let Y take the values y with chances p, and let C be the least number with $E Y^{2q} \le
     C^q E Y^q$. Let b be how far the q-norm of n samples is below that of Y, on average. Then
 
     $$\frac{b}{2(1 - 1/q) n^{-1/\max(q, 2)}} \le \sqrt C.$$
-
-    We read this line only as others quote it.
     """
     found, C = shortfall(y, p, n, q)
     return found, sqrt(C)
@@ -167,13 +170,12 @@ def sample_norm_repaired(y, p, n, q):
 
 # A useful variant of the Davis–Kahan theorem for statisticians, arXiv 1405.0680. It is a misprint.
 @paper.inequality(
-    "Yu, Wang and Samworth, equation (4)", title="An identity for sin² 2θ", c=between(-1, 1)
+    "Yu, Wang and Samworth, equation (4), at second hand",
+    title="An identity for sin² 2θ",
+    c=between(-1, 1),
 )
 def double_angle(c):
-    """Two forms of sin² 2θ, for unit vectors with cos θ = c and squared distance 2 − 2c.
-
-    We read this line only as others quote it.
-    """
+    """Two forms of sin² 2θ, for unit vectors with cos θ = c and squared distance 2 − 2c."""
     return Eq((2 * c) ** 2 * (1 - c**2), (s := 2 - 2 * c) * (2 - s) * (4 - s) / 4)
 
 

@@ -303,3 +303,13 @@ def test_integers_beyond_floats_are_evidence(right):
 def test_at_most_is_rounded_up():
     result = judged(lambda x: (0.321 * x, x), x=between(1, 2))
     assert "at most 33% of the larger" in result.summary
+
+
+def test_the_code_shown_does_not_repeat_the_statement():
+    def lemma(x):
+        r"""$x \le 2x$,
+        for x ≥ 1."""
+        return x, 2 * x
+
+    shown = judged(lemma, x=between(1, 2)).outcome.formal
+    assert list(shown) == ["def lemma(x):", "    return x, 2 * x"]

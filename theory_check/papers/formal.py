@@ -60,8 +60,7 @@ ENDLESS = (
 SUB_GAUSSIAN = "The paper's “σ²-subGaussian” is read as σ-sub-Gaussian, as in its proofs."
 INFIMUM = "Coq uses Theorem 2, which it proves by another argument than Appendix B's."
 UP_TO_1000 = (
-    "Coq handles T ≤ 1000 by showing that the regret bound is above 2ST there. It stays above "
-    "2ST for far longer."
+    "Coq's main argument covers T > 1000. For smaller T it shows that the bound is above 2ST."
 )
 SHORT_RUNS = (
     "The paper's proof assumes δ/T ≤ p_N/2, and Coq's does not. Where that fails, the probability "

@@ -158,6 +158,15 @@ def test_a_fold_gives_the_limits_of_the_case_that_it_quotes(written):
     assert "It was 0.3. That is one of 2 cases: “a”. The 99% limits are 0.2 and 0.4." in page
 
 
+@pytest.mark.parametrize(("found", "is_shown"), [(0.71, True), (0.5, False)])
+def test_an_illustration_past_its_limit_is_not_folded_away(written, found, is_shown):
+    seen = Outcome(Verdict.ILLUSTRATION, f"It was {found}.", margin=Margin(found, most=0.6))
+    checks = [measuring(name, "share", a=(0.3, 0.1)) for name in "ab"]
+    checks.append(Check("wide", "exact", "wide", lambda trial: seen))
+    page = unfolded(written(Claim("a", "A", "", checks))["a.md"])
+    assert (f"is no evidence. It was {found}." in page) == is_shown
+
+
 def proof(name="kernel"):
     def test(trial, verdict=Verdict.PROVED):
         return Outcome(verdict, "Coq checked every step.", formal=["forall n, n = n"])

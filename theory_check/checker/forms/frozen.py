@@ -11,6 +11,7 @@ import functools
 import inspect
 import io
 import pickle
+import re
 import sys
 import sysconfig
 import textwrap
@@ -38,6 +39,16 @@ def never_nan(value: Any) -> Any:
     return value
 
 
+def _without_docstring(source: str) -> str:
+    """A page shows it above the code, as the lemma's statement."""
+    with suppress(SyntaxError):  # a lambda's lines need not be a whole statement
+        match ast.parse(source).body:
+            case [ast.FunctionDef(body=[first, *_]) as function] if ast.get_docstring(function):
+                docstring = re.escape(ast.get_source_segment(source, first) or "")
+                return re.sub(rf"\n *{docstring}(?=\n)", "", source, count=1)
+    return source
+
+
 class Freezer:
     """Copies what `function` uses. With `watch`, a comparison with NaN raises in the copies."""
 
@@ -53,7 +64,8 @@ class Freezer:
         blocks = ["\n".join(f"{name} = {value!r}" for name, value in self.numbers.items())]
         for function in self.functions[::-1]:
             with suppress(OSError):
-                blocks.append(textwrap.dedent(inspect.getsource(function)).rstrip())
+                text = textwrap.dedent(inspect.getsource(function)).rstrip()
+                blocks.append(_without_docstring(text) if function is self.functions[0] else text)
         return "\n\n".join(filter(None, dict.fromkeys(blocks))).splitlines()
 
     def __call__(self, value: Any) -> Any:

@@ -105,6 +105,13 @@ def first_limit(checks: Sequence[CheckResult]) -> list[CheckResult]:
     return [each for each in checks if each.verdict.counts and each.outcome.blind_spot][:1]
 
 
+def is_set_aside(check: CheckResult) -> bool:
+    """It is no evidence, and a reader could take it for some, for or against."""
+    if check.verdict is Verdict.ILLUSTRATION:
+        return bool(check.outcome.margin and check.outcome.margin.used > 1)
+    return check.verdict in (Verdict.VACUOUS, Verdict.OUTSIDE_HYPOTHESES)
+
+
 def coq_statements(check: CheckResult) -> list[str]:
     """As Coq prints them, without what `coq_premises` gives once for the whole report."""
     statements = takewhile(lambda line: line != COQ_PREMISES, check.outcome.formal)

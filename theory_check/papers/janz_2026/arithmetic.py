@@ -20,8 +20,8 @@ from theory_check.papers.janz_2026.paper import paper
     m=lemmas.positive,
 )
 def log_inequality(A: Any, B: Any, m: Any, c: Any = constant(2)) -> Any:
-    """The paper draws this from Antos, Grover and Szepesvári (2010), with c = 2. Raising c
-    weakens the hypothesis where A < 1, so the lemma can fail on both sides of that value.
+    """The paper draws this from Antos, Grover and Szepesvári (2010). We write c for the 2 in
+    2A·log A. A smaller c weakens the hypothesis if A > 1, and a larger one does if A < 1.
     """
     assume(m >= c * A * log(A) + 2 * B)
     return A * log(m) + B <= m

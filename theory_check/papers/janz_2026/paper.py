@@ -22,8 +22,8 @@ paper = tc.Paper(
     featured="regret.horizon",
     unchecked=[
         "Coq proves Theorem 4.1 by another argument, which needs none of the results that are "
-        "only tested or cited here. The lemmas of the paper's own argument, by Brownian motion, "
-        "are tested, and its steps are not checked.",
+        "only tested or cited here. We test most results in the paper's own argument, by Brownian "
+        "motion, but check none of their proofs.",
         "Lemma 5.1's bound is too large to test, so we tested a smaller one.",
         "Lemmas D.1 and E.1 and Corollaries H.1 and I.3 have no check of their own.",
     ],

@@ -98,10 +98,11 @@ def horizon(trial: tc.Trial, exponent: float = 0.5) -> tc.Outcome:
     times = np.interp(rounds[-1], span, bound) / runs.regret.mean()
     series = [Series("mean regret", rounds, runs.regret_curve.mean(axis=0), "points")]
     series += [
-        Series("Lemma 5.1, at the least β", span, bound, "limit"),
+        Series("Lemma 5.1, with β_0 for β", span, bound, "limit"),
         Series("2n", span, 2 * span),
     ]
-    caption = "No regret exceeds 2n, so the bound says something only where it is below that line."
+    caption = "No regret exceeds 2n, so the bound says something only below that line. "
+    caption += "As β ≥ β_0, the real bound is higher."
     return tc.stats.exponent_at_most(slope, exponent, "n").having(
         setting=f"the unit ball, d = {DIM}, δ = {DELTA}, γ̄ = {INFLATION}, λ = {LAM}, "
         f"m = {policy.members:,}, n = {rounds[-2]:,.0f} and {rounds[-1]:,.0f} in the same runs",

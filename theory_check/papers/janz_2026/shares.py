@@ -192,7 +192,7 @@ def worst(trial: tc.Trial, members: int = 0, average: bool = False) -> tc.Outcom
 @all_directions.test("exact")
 @control("smaller", "400 in place of 2000", constant=400)
 def size(trial: tc.Trial, constant: float = 2000) -> tc.Outcome:
-    """2000·dℓ members are as many as Lemma 5.2 asks for"""
+    """2000·dℓ members are enough for Lemma 5.2"""
     cases = {}
     grid = product((1, 2, 5, 20), (2, 20, 10**4, 10**9), (1, 80, 1e6), (0.499, 0.05, 1e-9))
     for dim, horizon, lam, delta in (each for each in grid if each[1] >= each[0]):

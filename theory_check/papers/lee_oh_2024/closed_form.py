@@ -74,4 +74,8 @@ def least_squares(trial: tc.Trial, build: fixed_arms.Builder = fixed_arms.RIGHT)
 
     examples, subject = trial.size(40, 100, 2000), "the ensemble and a least-squares solver"
     outcome = properties.agreement(trial, histories(), gap, 1e-8, examples, subject)
-    return outcome.having(setting="d ≤ 4, t ≤ 12, λ from 0.01 to 10")
+    return outcome.having(
+        setting="d ≤ 4, t ≤ 12, λ from 0.01 to 10",
+        blind_spot="It reads W and Y + Z back from the ensemble's sums, so it would miss wrong "
+        f"draws. {outcome.blind_spot}",
+    )

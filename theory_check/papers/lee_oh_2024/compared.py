@@ -26,6 +26,6 @@ _DIGESTS = {
     "any-arms": "94668397",
     "rademacher": "a64604ce",
     "sharper-bound": "09eabf3f",
-    "smaller-ensemble": "605256b9",
+    "smaller-ensemble": "064c6d13",
 }
 COMPARED = Compared(PROOFS, _DIGESTS)

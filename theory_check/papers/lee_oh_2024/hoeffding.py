@@ -65,7 +65,7 @@ def deviation(trial: tc.Trial, shrink: int = 1, repeats: int = 1) -> tc.Outcome:
         return tc.lemmas.probability_at_most(branch, centred > radius, failure, event)
 
     return stats.for_each(trial, list(ADVERSARIES), against).having(
-        setting=f"n = {count:,} coins in [0, 1], δ = {failure}; an adversary may stop the sum, "
-        "with a bias of 0, once it is past the bound (the radius)",
+        setting=f"n = {count:,} coins in [0, 1], δ = {failure}; once the sum passes the bound "
+        "(the radius), an adversary may make every later coin 0",
         blind_spot="It tries no smaller δ, and a cleverer adversary might do better.",
     )

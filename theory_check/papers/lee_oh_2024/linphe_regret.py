@@ -27,7 +27,7 @@ $$
     id="linphe-regret",
     title="LinPHE has √T regret on any arms",
     topic="LinPHE's regret",
-    rests_on=["linphe-equivalence", "concentration", "anti-concentration", "regret-scaling"],
+    rests_on=["concentration", "anti-concentration", "regret-scaling"],
     headline="given-the-past",
     other_argument=formal.INFIMUM,
     departures=[

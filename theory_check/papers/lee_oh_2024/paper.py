@@ -51,8 +51,8 @@ paper = tc.Paper(
     featured="sharper-bound.looseness",
     unchecked=(
         "Of the paper's proof of Theorem 2, we check only the steps for one round.",
-        "Theorem 1's bound is too large to test by simulation. We test √T growth only at d = 2: "
-        "at d = 20, our horizons are too short.",
+        "Theorem 1's bound is too large to test by simulation. We test √T growth only at d = 2. "
+        "In short pilot runs at d = 20, regret grew faster.",
         "Remark 3 is checked only for Lemma 11's laws.",
     ),
     proofs=formal.PROOFS,

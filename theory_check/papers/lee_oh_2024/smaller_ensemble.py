@@ -19,17 +19,17 @@ from theory_check.provers import ball
 claim = paper.claim(
     "derived here",
     r"""
-This is derived here, and may not be new. Run the algorithm as
-in Theorem 1, with any m, and let 0 < p ≤ q = p_N − δ/T. The chance that fewer than mp members are
-good in some round, in the sense of Claim 1, is at most
+This is derived here, and may not be new. Run the algorithm as in Theorem 1, with any m, and let
+0 < p ≤ q = p_N − δ/T. The chance that fewer than mp members are good in some round, in the sense of
+Claim 1, is at most
 
 $$
 \binom{T - 1 + K}{K}
 \exp\left(-m\left(p\log\frac{p}{q} + (1 - p)\log\frac{1 - p}{1 - q}\right)\right).
 $$
 
-This counts exactly the ways to share the pulls among the arms, and uses Chernoff's bound in place
-of Hoeffding's.
+The gain comes from this larger q, from Chernoff's bound in place of Hoeffding's, and from the exact
+number of count vectors.
 """,
     id="smaller-ensemble",
     title="Claim 1 holds with far fewer members",

@@ -88,14 +88,16 @@ def horizon(trial: tc.Trial, policy: Any = thousand_members, pilots: int = 8) ->
 
 @theorem.test("monte-carlo", problems=problems.only_in_full(WIDE), seconds=10)
 def horizon_wide(trial: tc.Trial) -> tc.Outcome:
-    """The growth of regret in T at d = K = 20, where these horizons are too short to show √T"""
+    """Growth at d = 20"""
     shorter = replace(trial, profile="default")
     outcome = worst_case.horizon_growth(shorter, thousand_members, 8, trial.setting.dim)
     remark = "At these horizons regret has not yet left its first phase, of linear growth."
     assert outcome.plot
     caption = f"{remark} So the blue points may climb more steeply than the dashed line."
     plot = replace(outcome.plot, caption=caption)
-    return outcome.having(plot=plot).set_aside(tc.Verdict.ILLUSTRATION, remark)
+    assert outcome.margin
+    gist = f"Its horizons are too short: the exponent was {outcome.margin.found:.2f}."
+    return outcome.having(plot=plot, gist=gist).set_aside(tc.Verdict.ILLUSTRATION, remark)
 
 
 @theorem.test("property", seconds=(0.4, 2, 20), divisible=False)

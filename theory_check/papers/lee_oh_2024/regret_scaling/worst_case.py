@@ -125,8 +125,7 @@ def horizon_growth(
     )
     return outcome.having(
         setting=f"{outcome.setting}; d = K = {dim}",
-        blind_spot="It would miss a logarithmic factor. We test d = 2 because in a pilot run at "
-        "d = 20, regret still grew faster than √T at these horizons.",
+        blind_spot="It would miss a logarithmic factor. We chose d = 2 after a pilot run.",
     )
 
 

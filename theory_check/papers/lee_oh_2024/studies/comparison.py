@@ -24,12 +24,12 @@ study = paper.study(
     "comparison",
     "The paper's comparison table, measured",
     """
-The paper's Table 1 compares regret bounds and ensemble sizes. Here each of its policies plays the
-same problems and meets the same reward noise. A better bound shows a better analysis, and not
-always a better policy.
+The paper's Table 1 compares regret bounds and ensemble sizes. Here its policies play the same
+problems and meet the same reward noise. A better bound shows a better analysis, and not always a
+better policy.
 
 The figure shows the paper's ensemble and LinTS. Tables under “Every check in full” compare all the
-policies except Lu and Van Roy's, whose Bayesian bound has its own page.
+policies except Lu and Van Roy's, whose proof has an error that another page shows.
 """,
     profile="full",
     topic="Table 1 measured",

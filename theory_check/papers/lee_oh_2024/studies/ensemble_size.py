@@ -32,14 +32,14 @@ The first aim is Claim 1's. On random unit arms, at the scale β_T, a share p = 
 be good in every round, with probability 1 − δ. A slightly larger m can fail again, when ⌈mp⌉ jumps.
 
 The second aim is not the theorem's. At the small scale s = σ, the worst mean regret must be at most
-{ALLOWED_RATIO} times that of LinTS. The worst is over random unit arms
-and up to d orthonormal ones, each with {len(LENGTHS)} lengths of θ*. LinTS's own worst case grows
-with K, so the m needed can fall.
+{ALLOWED_RATIO} times that of LinTS. The worst is over random unit arms and up to d orthonormal
+ones, each with {len(LENGTHS)} lengths of θ*. LinTS's own worst case grows with K, so the m needed
+can fall.
 
-A bar in the figure runs from the smallest m that the 99% limits do not
-rule out to the smallest that they confirm. Those limits hold for one m at a time and for these
-arms, and for regret they are approximate. Small ensembles fail rarely and badly, which a mean can
-hide, and a longer horizon needs more members.
+A bar in the figure runs from the smallest m that the 99% limits do not rule out to the smallest
+that they confirm. Those limits hold for one m at a time and for these arms, and for regret they are
+approximate. Each check takes the m confirmed for the fewest arms, and scales it as √K. A longer
+horizon needs more members.
 """,
     profile="full",
     topic="members really needed",

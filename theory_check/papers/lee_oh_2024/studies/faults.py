@@ -22,9 +22,9 @@ study = paper.study(
 We put wrong versions of the algorithm and of its constants through the report's own checks.
 
 The table above has the wrong algorithms, with a tick for each check that caught one. In order, they
-test the χ² law of ‖θ̃‖²_V, the chance p_N, the members' independence, the closed form for the
-ensemble's own draws, and uniform selection. The wrong constants are under “Every check in full”.
-Faults that need adaptive arms are tested under Claim 1.
+test the χ² law of ‖θ̃‖²_V, the chance p_N, the law of two members' difference, the closed form (with
+W and Y + Z read back from the ensemble), and uniform selection. The wrong constants are under
+“Every check in full”. Faults that need adaptive arms are tested under Claim 1.
 """,
     profile="default",
     topic="planted faults",

@@ -220,7 +220,7 @@ def members(trial: tc.Trial, largest: int = 320) -> tc.Outcome:
     supported = min((size for size in sizes if size > unsupported), default=POLICY.members)
     gist = (
         f"The paper asks for {POLICY.members:,} members. Every size that we tried from "
-        f"{supported:,} on was enough, and {refuted} was too few."
+        f"{supported:,} on was enough."
     )
     series = [
         rates_with_limits("measured, with 99% limits; it jumps when ⌈mp⌉ does", sizes, tallies),
