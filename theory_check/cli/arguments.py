@@ -119,6 +119,12 @@ def _add_claims(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed", type=integer, default=0, metavar="N", help="random seed (default 0)"
+    )
+
+
 def _add_out(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument(
         "--out",
@@ -150,9 +156,7 @@ def _add_audit(audit: argparse.ArgumentParser) -> None:
         help="it learns after every N updates (default 1)",
     )
     _add_out(audit, "reports/audit")
-    audit.add_argument(
-        "--seed", type=integer, default=0, metavar="N", help="random seed (default 0)"
-    )
+    _add_seed(audit)
     audit.add_argument(
         "--timeout",
         type=float,
@@ -201,7 +205,7 @@ def _add_play(parser: argparse.ArgumentParser, out: str) -> None:
         help="distribution of the reward noise: gaussian (default), rademacher, uniform, "
         "binomial, student or cauchy",
     )
-    add("--seed", type=integer, default=0, metavar="N", help="random seed (default 0)")
+    _add_seed(parser)
     add("--jobs", type=integer, default=2, metavar="N", help="worker processes (default 2)")
     _add_out(parser, out)
     _add_arms(parser, "CSV, .xlsx or array file, one arm in each row (required)")
@@ -276,9 +280,7 @@ def command_line() -> argparse.ArgumentParser:
         metavar="ID",
         help="run this claim or experiment; may be repeated",
     )
-    report.add_argument(
-        "--seed", type=integer, default=0, metavar="N", help="random seed (default 0)"
-    )
+    _add_seed(report)
     report.add_argument(
         "--budget", type=float, metavar="MINUTES", help="size the checks to end in about this time"
     )
@@ -318,9 +320,7 @@ def command_line() -> argparse.ArgumentParser:
         metavar="N",
         help="how many times to repeat each test (default 4000)",
     )
-    calibrate.add_argument(
-        "--seed", type=integer, default=0, metavar="N", help="random seed (default 0)"
-    )
+    _add_seed(calibrate)
 
     _add_paper(commands.add_parser("list", help="list a paper's claims and experiments"))
     return parser

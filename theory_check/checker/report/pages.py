@@ -107,7 +107,6 @@ _MARKDOWN_FILTERS: dict[str, Callable[..., str]] = {
     "fold": _fold,
     "join": lambda items, between: between.join(map(_escaped, items)),
     "link": _link,
-    "listed": lambda items: words.listed([*map(_escaped, items)]),
     "literal": markup.literal,
     "paragraphs": markup.paragraphs,
     "table": _table,
