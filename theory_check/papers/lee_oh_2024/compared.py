@@ -6,7 +6,7 @@ from theory_check.papers.formal import PROOFS
 _DIGESTS = {
     "Definitions.v": "adf8a236",
     "concentration": "cfadd2f8",
-    "optimism": "f3410768",
+    "optimism": "455e61b5",
     "linphe-equivalence": "b73c9d5a",
     "regret-scaling": "8d021e10",
     "ensemble-regret": "4ceaa85c",

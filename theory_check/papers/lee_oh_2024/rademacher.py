@@ -26,7 +26,7 @@ So under Assumptions 1 and 2, with λ ≥ 1 and uniform selection, random signs 
 40β_T give Theorem 2's bound for γ = 40γ̃ + β_T and p = 1/10, with probability 1 − 4δ.
 """,
     id="rademacher",
-    title="Random signs work with O(d·log T) members",
+    title="Random signs work with O(d·log(dT)) members",
     topic="random signs",
     rests_on=["concentration", "sufficient-optimism", "regret-scaling"],
     headline="every-direction",

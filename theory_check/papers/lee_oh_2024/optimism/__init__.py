@@ -57,8 +57,8 @@ claim = paper.claim(
     "Claim 1",
     r"""
 Run the algorithm as in Theorem 1, with any m and with δ/T ≤ p_N/2. Call a member good if
-x*ᵀθ̃ ≥ β_T‖x*‖_{V⁻¹}, which is Lemma 2's condition for optimism, and ‖θ̃‖_V ≤ γ̃. On a fixed
-sequence of arms, that has a chance of at least q = p_N/2. Let p = p_N/4.
+x*ᵀθ̃ ≥ β_T‖x*‖_{V⁻¹}, which is Lemma 2's condition for optimism, and ‖θ̃‖_V ≤ γ̃. Let p = p_N/4,
+and let q = p_N/2 be the proof's lower bound on the chance of being good.
 
 Then there is an event E* on which at least mp members are good in every round, and
 

@@ -94,7 +94,7 @@ def opposed_shares(
     kind="clairvoyant",
 )
 def opponent(trial: tc.Trial, kind: str = "informed") -> tc.Outcome:
-    """The share p meets Lemma 2's condition even if an opponent picks the arms"""
+    """With probability 1 − δ, a share p meet Lemma 2's condition, though an opponent picks arms"""
     at = tc.Sizes(dim=2, num_arms=2, horizon=trial.size(100, 150, 300))
     members = f.certified_size(at, OPTIMISM_ALONE)
     runs = Power(supports=1 / 20).runs(at.delta, trial.false_alarm)

@@ -150,7 +150,7 @@ def regret(trial: tc.Trial, members: int | None = None) -> tc.Outcome:
 
     def suffices(at: tc.Sizes, size: int) -> tc.Outcome:
         ratio = needed_size.regret_ratios(trial, at, 4 * runs, "confirm")(size)
-        name = f"The regret of {size} members at K = {at.num_arms}, divided by LinTS's"
+        name = f"The worst regret of {size} members at K = {at.num_arms}, divided by LinTS's"
         return stats.stays_below(ratio, ALLOWED_RATIO, name)
 
     def need(at: tc.Sizes) -> Need:
